@@ -1,0 +1,52 @@
+// The browser wakes the background only for listeners that were added in its first turn, so all of them
+// are added here, and each waits for the services. They resume in the order in which they were called.
+import type { Reply } from "../shared/messages";
+import { messageOf } from "../shared/text";
+import { answer, type Request } from "./requests";
+import { startServices } from "./services";
+import { enterOpenTabs } from "./tabs";
+
+const services = startServices();
+
+chrome.runtime.onInstalled.addListener(async ({ reason }) => {
+  if (reason !== "install" && reason !== "update") return;
+  const { policy } = await services;
+  if (reason === "install" && !policy.consented) await chrome.tabs.create({ url: "welcome.html" });
+  await enterOpenTabs();
+});
+
+// Being woken is enough: starting the services delivers what the last run left in the queue.
+chrome.runtime.onStartup.addListener(() => {});
+
+chrome.runtime.onMessage.addListener((request: Request, sender, reply: (reply: Reply) => void) => {
+  services
+    .then((ready) => answer(ready, sender, request))
+    .then(
+      (value) => reply({ value }),
+      (error) => reply({ error: messageOf(error) }),
+    );
+  return true;
+});
+
+chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ tabId, sourceTabId, url }) => {
+  await (await services).recorder.opened(tabId, sourceTabId, url);
+});
+
+chrome.webNavigation.onBeforeNavigate.addListener(async ({ tabId, frameId, url }) => {
+  if (frameId === 0) await (await services).recorder.update(tabId, (trail) => trail.requested(url));
+});
+
+chrome.webNavigation.onCommitted.addListener(async (details) => {
+  const { tabId, frameId, url, transitionType: transition, transitionQualifiers: qualifiers } = details;
+  if (frameId !== 0) return;
+  const commit = { url, time: Math.round(details.timeStamp), transition, qualifiers };
+  await (await services).recorder.update(tabId, (trail) => trail.committed(commit));
+});
+
+chrome.tabs.onRemoved.addListener(async (tab) => {
+  await (await services).recorder.closed(tab, Date.now());
+});
+
+chrome.bookmarks.onCreated.addListener(async (_, { url }) => {
+  if (url) await (await services).recorder.bookmarked(url, Date.now());
+});

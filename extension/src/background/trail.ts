@@ -1,0 +1,232 @@
+// Turns one tab's navigations and reports into visits and their click chains. No browser API is used here.
+//
+// The browser reports a new document and the page reports everything else, by different routes and in no
+// fixed order. So a report finds its visit by the page's address, and waits if it is early.
+import { engineAt, pageKey, redirectTarget } from "../engines/rules";
+import type { ActivityEvent, ShownResult, VisitEvent } from "../shared/api";
+import type { Report, Search, Signal } from "../shared/messages";
+import { storableUrl, webUrl } from "../shared/urls";
+import { plainEvent } from "./signals";
+
+/** As far back as browsers' own tab histories go. */
+const MAX_STOPS = 50;
+const MAX_EARLY_REPORTS = 8;
+const TYPED = ["typed", "generated", "keyword", "keyword_generated"];
+
+/** A visit that the tab may come back to. */
+interface Stop {
+  visit: string;
+  key: string;
+  url: string;
+  query?: string;
+}
+
+/** How the tab got to a page. */
+type Origin = Pick<VisitEvent, "how" | "from" | "via">;
+
+/** Plain data, so that it can be stored. */
+export interface TrailState {
+  /** Most recently shown last. */
+  stops: Stop[];
+  /** Whether the tab shows the last stop, rather than something that is not recorded. */
+  showing: boolean;
+  /** What the navigation under way asked for, before any redirect. */
+  requested?: string;
+  /** What the page said about the navigation that it began. */
+  departure?: { key: string; byUser: boolean };
+  /** The origin of the next page: set in a new tab, and while passing through an engine's redirect. */
+  inherited?: Origin;
+  early: Report[];
+}
+
+export interface Commit {
+  url: string;
+  time: number;
+  transition: string;
+  qualifiers: string[];
+}
+
+export interface Surroundings {
+  records(url: string): boolean;
+  emit(event: ActivityEvent): void;
+  /** The results in the order that the user sees. */
+  shown(search: Search, ranked: boolean): ShownResult[];
+}
+
+export const emptyTrail = (): TrailState => ({ stops: [], showing: false, early: [] });
+
+export const currentStop = (state: TrailState) => (state.showing ? state.stops.at(-1) : undefined);
+
+export class Trail {
+  constructor(
+    private readonly state: TrailState,
+    private readonly around: Surroundings,
+  ) {}
+
+  /** A link in the visit `from` opened this tab. */
+  opened(from: string | undefined, url: string): void {
+    this.state.inherited = { how: "new_tab", from, via: this.#recordable(url) };
+  }
+
+  requested(url: string): void {
+    this.state.requested = this.#recordable(url);
+  }
+
+  committed(commit: Commit): void {
+    // A new tab may show about:blank on the way to its first page.
+    if (commit.url === "about:blank" && !this.state.showing) return;
+    const { url, time, transition, qualifiers } = commit;
+    const back = transition === "reload" || qualifiers.includes("forward_back");
+    const origin: Origin = back ? { how: "other" } : this.#originOf(commit);
+    const { early } = this.state;
+    Object.assign(this.state, {
+      requested: undefined,
+      departure: undefined,
+      inherited: undefined,
+      early: [],
+    });
+
+    if (redirectTarget(url)) {
+      this.#leave(time);
+      this.state.inherited = { ...origin, via: this.#recordable(url) };
+      return;
+    }
+    const key = pageKey(url);
+    // A form that is posted gives a new page at the same address.
+    const same = origin.how !== "form" && currentStop(this.state)?.key === key;
+    this.#arrive(url, time, origin, back || same ? this.#find(key) : undefined);
+    for (const report of early) if (pageKey(report.url) === key) this.reported(report);
+  }
+
+  reported(report: Report): void {
+    const { url, signals } = report;
+    const key = pageKey(url);
+    const present = signals.find(({ type }) => type === "present");
+    if (present && currentStop(this.state)?.key !== key) {
+      this.#arrive(url, present.time, { how: "other" }, this.#find(key));
+    }
+    const { requested, early } = this.state;
+    let stop = this.#find(key);
+    if (!this.around.records(url)) return;
+    if (!stop || (stop !== currentStop(this.state) && requested && pageKey(requested) === key)) {
+      this.state.early = [...early, report].slice(-MAX_EARLY_REPORTS);
+      return;
+    }
+    for (const signal of signals) {
+      if (signal.type === "depart") {
+        const to = this.#recordable(signal.to);
+        this.state.departure = to ? { key: pageKey(to), byUser: signal.byUser } : undefined;
+      } else if (signal.type === "route") {
+        this.#routed(stop, url, signal);
+      } else if (signal.type === "search") {
+        stop = this.#searched(stop, url, signal);
+      } else if (signal.type !== "present") {
+        this.around.emit(plainEvent(signal, stop.visit));
+      }
+    }
+  }
+
+  bookmarked(url: string, time: number): void {
+    const stop = currentStop(this.state);
+    if (stop?.key === pageKey(url)) this.#note(stop, "bookmark", time);
+  }
+
+  closed(time: number): void {
+    this.#leave(time);
+  }
+
+  #originOf({ transition, qualifiers }: Commit): Origin {
+    const { inherited, requested: via, departure } = this.state;
+    if (TYPED.includes(transition) || qualifiers.includes("from_address_bar")) return { how: "typed" };
+    const from = currentStop(this.state)?.visit;
+    if (transition === "form_submit") return { how: "form", from: inherited?.from ?? from, via };
+    if (inherited) return inherited;
+    if (transition !== "link") return { how: "other" };
+    // Firefox does not flag a redirect by script, and Chromium flags scripts that act on a click too.
+    const told = via !== undefined && departure?.key === pageKey(via);
+    const byUser = told ? departure.byUser : !qualifiers.includes("client_redirect");
+    return { how: byUser ? "link" : "redirect", from, via };
+  }
+
+  #routed(stop: Stop, url: string, { to, kind, byUser, time }: Signal & { type: "route" }): void {
+    if (stop !== currentStop(this.state) || !webUrl(to)) return;
+    const key = pageKey(to);
+    const path = (address: string) => pageKey(address).replace(/\?[^#]*/g, "");
+    if (kind === "replace" && !engineAt(to) && path(to) === path(url)) {
+      // The page keeps its state in the query: a map's position, or what is being typed.
+      stop.key = key;
+    } else if (kind === "traverse") {
+      this.#arrive(to, time, { how: "other" }, this.#find(key));
+    } else {
+      this.#arrive(to, time, { how: byUser ? "link" : "redirect", from: stop.visit });
+    }
+  }
+
+  #searched(stop: Stop, url: string, signal: Signal & { type: "search" }): Stop {
+    const { id, time, query, results, ranked } = signal;
+    const engine = engineAt(url);
+    if (!engine) return stop;
+    let searched = stop;
+    if (stop.query !== undefined && stop.query !== query) {
+      // Posted searches share one address, so going back among them shows only in the query.
+      const earlier = this.state.stops.findLast((other) => other.key === stop.key && other.query === query);
+      searched = this.#arrive(url, time, { how: "other" }, earlier) ?? stop;
+    }
+    searched.query = query;
+    const shown = this.around.shown({ url, query, results }, ranked);
+    const { visit } = searched;
+    this.around.emit({ id, visit, time, type: "search", engine: engine.id, query, results: shown });
+    return searched;
+  }
+
+  /** Shows `known` again, or else begins a visit. */
+  #arrive(address: string, time: number, origin: Origin, known?: Stop): Stop | undefined {
+    if (known !== currentStop(this.state)) this.#leave(time);
+    // A form puts its values in the query of the address that it asks for.
+    const form = origin.how === "form" && !engineAt(address);
+    const fields = form ? [...(webUrl(origin.via ?? address)?.searchParams.keys() ?? [])] : [];
+    const url = storableUrl(address, fields);
+    if (!url || !this.around.records(url)) {
+      this.state.showing = false;
+      return undefined;
+    }
+    const stop = known ?? { visit: crypto.randomUUID(), key: pageKey(address), url };
+    this.state.stops = [...this.state.stops.filter((other) => other !== stop), stop].slice(-MAX_STOPS);
+    this.state.showing = true;
+    if (known) {
+      this.#note(stop, "return", time);
+    } else {
+      const via = !form && origin.via && pageKey(origin.via) !== stop.key ? origin.via : undefined;
+      this.around.emit({
+        id: crypto.randomUUID(),
+        visit: stop.visit,
+        time,
+        type: "visit",
+        url,
+        ...origin,
+        via,
+      });
+    }
+    return stop;
+  }
+
+  #leave(time: number): void {
+    const stop = currentStop(this.state);
+    if (stop) this.#note(stop, "leave", time);
+    this.state.showing = false;
+  }
+
+  #note({ visit, url }: Stop, type: "leave" | "return" | "bookmark", time: number): void {
+    if (this.around.records(url)) this.around.emit({ id: crypto.randomUUID(), visit, time, type });
+  }
+
+  #find(key: string): Stop | undefined {
+    return this.state.stops.findLast((stop) => stop.key === key);
+  }
+
+  /** A link's own target, if it may be kept. */
+  #recordable(link: string): string | undefined {
+    const url = storableUrl(redirectTarget(link) ?? link);
+    return url && this.around.records(url) ? url : undefined;
+  }
+}

@@ -1,0 +1,72 @@
+// Runs in the top frame of every web page, before the page's own scripts.
+import { engineAt, pageKey } from "../engines/rules";
+import type { Notice } from "../shared/messages";
+import { Activity } from "./activity";
+import { listen } from "./listen";
+import { Reporter } from "./reporter";
+import { type Arrival, ResultPage } from "./result-page";
+
+declare global {
+  /** In the content script's own world, which the page cannot see. */
+  var waymarkStarted: boolean | undefined;
+  var navigation: Navigation & { activation: NavigationActivation | null };
+  interface Document {
+    prerendering?: boolean;
+  }
+}
+
+const arrivalBy = (kind?: NavigationType | null): Arrival =>
+  kind === "traverse" || kind === "reload" ? "revisit" : "fresh";
+
+function start(late: boolean): void {
+  const reporter = new Reporter(late);
+  const activity = new Activity(reporter);
+  let resultPage: ResultPage | undefined;
+
+  function watchResults(arrival: Arrival): void {
+    resultPage?.stop();
+    const engine = engineAt(location.href);
+    // Coming back from another view of one search, the results on screen are the right ones.
+    const stale = arrival === "fresh" ? resultPage?.results : [];
+    resultPage = engine && new ResultPage(engine, reporter, arrival, stale);
+  }
+
+  listen<NavigateEvent>(navigation, ["navigate"], ({ destination, userInitiated }) => {
+    if (destination.sameDocument) return;
+    const byUser = userInitiated || navigator.userActivation.isActive;
+    activity.flush({ type: "depart", to: destination.url, byUser });
+  });
+
+  listen<NavigationCurrentEntryChangeEvent>(
+    navigation,
+    ["currententrychange"],
+    ({ navigationType: kind }) => {
+      const to = location.href;
+      const moved = kind && pageKey(to) !== pageKey(reporter.url);
+      if (moved) activity.flush({ type: "route", to, kind, byUser: navigator.userActivation.isActive });
+      reporter.url = to;
+      if (!moved) return;
+      activity.restart();
+      watchResults(arrivalBy(kind));
+    },
+  );
+
+  chrome.runtime.onMessage.addListener((notice: Notice) => {
+    if (notice === "restore") resultPage?.restore();
+    else reporter.refresh();
+  });
+  // A page that was hidden, frozen or in the back-forward cache may have missed a notice.
+  listen(document, ["visibilitychange"], () => document.hidden || reporter.refresh());
+  reporter.onResume.push(() => resultPage?.report());
+
+  reporter.refresh();
+  watchResults(late ? "already open" : arrivalBy(navigation.activation?.navigationType));
+}
+
+// A tab that is loading while the extension is installed gets the script twice.
+if (!globalThis.waymarkStarted) {
+  globalThis.waymarkStarted = true;
+  // A prerendered page is not a visit until it is shown.
+  if (document.prerendering) listen(document, ["prerenderingchange"], () => start(false));
+  else start(document.readyState !== "loading");
+}

@@ -1,0 +1,110 @@
+// Every message between the parts of the extension. Each kind of sender has its own set of requests,
+// and the background decides by the sender's address which set applies.
+import type { Method, Params, Result } from "./api";
+
+export interface PageResult {
+  url: string;
+  title: string;
+  snippet: string;
+}
+
+export const PAGE_ACTIONS = ["copy", "paste", "find", "print", "save", "submit"] as const;
+
+/** What a content script can say about its page. */
+export type Observation =
+  | { type: (typeof PAGE_ACTIONS)[number] }
+  | { type: "title"; title: string }
+  | { type: "attention" | "idle"; ms: number }
+  | { type: "scroll"; depth: number }
+  /** `results` are in the engine's order; `ranked` says whether the user sees Waymark's. */
+  | { type: "search"; query: string; results: PageResult[]; ranked: boolean }
+  /** The page was already open when recording began. */
+  | { type: "present" }
+  /** The page began to load another document. */
+  | { type: "depart"; to: string; byUser: boolean }
+  /** The page changed its address within one document. */
+  | { type: "route"; to: string; byUser: boolean; kind: NavigationType };
+
+/** The id becomes the event's, so a report that is sent twice is stored once. */
+export type Signal = Observation & { id: string; time: number };
+
+export interface Report {
+  url: string;
+  signals: Signal[];
+}
+
+export interface Search {
+  url: string;
+  query: string;
+  results: PageResult[];
+}
+
+/** One place in the new order. A `card` is an opaque handle for the frame to show there. */
+export type Place = { index: number; card?: string } | { index?: undefined; card: string };
+
+/** All that a content script learns of a ranking. */
+export interface Plan {
+  places: Place[];
+  summary: string;
+}
+
+export type Card =
+  | { kind: "summary"; engine: string }
+  | { kind: "reasons"; raised: boolean; reasons: string[] }
+  | { kind: "added"; url: string; title: string; reasons: string[] };
+
+export interface State {
+  consented: boolean;
+  paused: boolean;
+  /** Events and changes that the agent has not acknowledged. */
+  queued: number;
+  queueFull: boolean;
+  /** Why the queue is not moving. */
+  problem?: string;
+  site?: { name: string; blocked: boolean };
+}
+
+export const SCREEN_METHODS = [
+  "status",
+  "pool.list",
+  "outbox.list",
+  "outbox.approve",
+  "outbox.discard",
+] as const satisfies Method[];
+export type ScreenMethod = (typeof SCREEN_METHODS)[number];
+
+/** From a content script. */
+export type PageRequests = {
+  isRecorded(body: { url: string }): boolean;
+  report(body: Report): void;
+  rank(body: Search & { revisit: boolean }): Plan | undefined;
+};
+
+/** From the frames that a result page holds. */
+export type FrameRequests = {
+  card(body: { handle: string }): Card | undefined;
+  restore(body: { handle: string }): void;
+};
+
+/** From the extension's own screens. */
+export type ScreenRequests = {
+  state(body: { url?: string }): State;
+  consent(body: null): void;
+  setPaused(body: { paused: boolean }): void;
+  setBlocked(body: { site: string; blocked: boolean }): void;
+  agent(body: { method: ScreenMethod; params: Params<ScreenMethod> }): Result<ScreenMethod>;
+};
+
+/** From the background to a content script. */
+export type Notice = "policy" | "restore";
+
+export type Requests = Record<string, (body: never) => unknown>;
+export type Reply = { value: unknown } | { error: string };
+
+export function client<R extends Requests>() {
+  return async <K extends keyof R>(type: K, body: Parameters<R[K]>[0]): Promise<ReturnType<R[K]>> => {
+    const reply: Reply = await chrome.runtime.sendMessage({ type, body });
+    if ("error" in reply) throw new Error(reply.error);
+    return reply.value as ReturnType<R[K]>;
+  };
+}

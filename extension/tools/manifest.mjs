@@ -1,0 +1,43 @@
+import { readFileSync } from "node:fs";
+
+const json = (path) => JSON.parse(readFileSync(new URL(path, import.meta.url), "utf8"));
+const identity = json("../identity.json");
+const engineHosts = new Set(json("../../schemas/search-engines.json").engines.flatMap(({ hosts }) => hosts));
+const web = ["http://*/*", "https://*/*"];
+const icons = Object.fromEntries([16, 32, 48, 128].map((size) => [size, `icons/${size}.png`]));
+
+const common = {
+  manifest_version: 3,
+  name: "Waymark",
+  version: json("../package.json").version,
+  description: "Lifts the pages that ended your team's searches to the top of your usual search engine.",
+  icons,
+  incognito: "not_allowed",
+  permissions: ["bookmarks", "nativeMessaging", "storage", "webNavigation"],
+  host_permissions: web,
+  action: { default_popup: "popup.html", default_icon: icons },
+  content_scripts: [{ matches: web, js: ["content.js"], run_at: "document_start" }],
+  web_accessible_resources: [
+    { resources: ["frame.html"], matches: [...engineHosts].map((host) => `https://${host}/*`) },
+  ],
+  content_security_policy: {
+    extension_pages: "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'",
+  },
+};
+
+export const manifests = {
+  chromium: {
+    ...common,
+    key: identity.key,
+    minimum_chrome_version: "123",
+    // Firefox starts content scripts in tabs that are already open; Chromium has to be asked.
+    permissions: [...common.permissions, "scripting"],
+    background: { service_worker: "background.js" },
+  },
+  firefox: {
+    ...common,
+    background: { scripts: ["background.js"] },
+    // 147 is the first version with the Navigation API.
+    browser_specific_settings: { gecko: { id: identity.firefox, strict_min_version: "147.0" } },
+  },
+};
