@@ -29,7 +29,7 @@ chrome.runtime.onMessage.addListener((request: Request, sender, reply: (reply: R
 });
 
 chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ tabId, sourceTabId, url }) => {
-  await (await services).recorder.opened(tabId, sourceTabId, url);
+  await (await services).recorder.opened(tabId, sourceTabId, url, Date.now());
 });
 
 chrome.webNavigation.onBeforeNavigate.addListener(async ({ tabId, frameId, url }) => {

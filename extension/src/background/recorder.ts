@@ -4,7 +4,7 @@ import type { Courier } from "./courier";
 import type { Policy } from "./policy";
 import type { Rankings } from "./rankings";
 import type { SessionMap } from "./session-map";
-import { currentStop, emptyTrail, Trail, type TrailState } from "./trail";
+import { emptyTrail, Trail, type TrailState } from "./trail";
 
 /** A page's last report can arrive after its tab has closed. */
 const LAST_REPORT_MS = 5000;
@@ -47,9 +47,9 @@ export class Recorder {
     return written;
   }
 
-  opened(tab: number, opener: number, url: string): Promise<void> {
-    const source = this.trails.entries.get(String(opener));
-    return this.update(tab, (trail) => trail.opened(source && currentStop(source)?.visit, url));
+  opened(tab: number, opener: number, url: string, time: number): Promise<void> {
+    const source = this.trails.entries.get(String(opener)) ?? emptyTrail();
+    return this.update(tab, (trail) => trail.opened(source, url, time));
   }
 
   async bookmarked(url: string, time: number): Promise<void> {

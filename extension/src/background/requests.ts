@@ -83,7 +83,7 @@ export interface Request {
 }
 
 function handlersFor(services: Services, sender: chrome.runtime.MessageSender, { body }: Request): Requests {
-  const { url = "", frameId } = sender;
+  const { url = "" } = sender;
   const tab = sender.tab?.id;
   const is = (file: string) => url.split(/[?#]/)[0] === chrome.runtime.getURL(file);
   if (SCREENS.some(is)) return forScreen(services);
@@ -91,7 +91,7 @@ function handlersFor(services: Services, sender: chrome.runtime.MessageSender, {
   if (is("frame.html")) return forFrame(services, tab);
   // A page speaks for its own origin alone.
   const origin = webUrl(url)?.origin;
-  return origin && frameId === 0 && origin === webUrl(body?.url ?? "")?.origin ? forPage(services, tab) : {};
+  return origin && origin === webUrl(body?.url ?? "")?.origin ? forPage(services, tab) : {};
 }
 
 export async function answer(services: Services, sender: chrome.runtime.MessageSender, request: Request) {

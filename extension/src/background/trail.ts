@@ -11,6 +11,9 @@ import { plainEvent } from "./signals";
 /** As far back as browsers' own tab histories go. */
 const MAX_STOPS = 50;
 const MAX_EARLY_REPORTS = 8;
+const MAX_REQUESTED = 21;
+/** A new tab or a route this soon after a submission is taken to be its outcome. */
+const FORM_OUTCOME_MS = 2000;
 const TYPED = ["typed", "generated", "keyword", "keyword_generated"];
 
 /** A visit that the tab may come back to. */
@@ -30,10 +33,12 @@ export interface TrailState {
   stops: Stop[];
   /** Whether the tab shows the last stop, rather than something that is not recorded. */
   showing: boolean;
-  /** What the navigation under way asked for, before any redirect. */
-  requested?: string;
+  /** The addresses asked for since the last page. Firefox lists each server redirect; Chromium does not. */
+  requested: string[];
+  /** When the page last submitted a form. */
+  submitted?: number;
   /** What the page said about the navigation that it began. */
-  departure?: { key: string; byUser: boolean };
+  departure?: { url: string; byUser: boolean; byForm: boolean };
   /** The origin of the next page: set in a new tab, and while passing through an engine's redirect. */
   inherited?: Origin;
   early: Report[];
@@ -53,9 +58,12 @@ export interface Surroundings {
   shown(search: Search, ranked: boolean): ShownResult[];
 }
 
-export const emptyTrail = (): TrailState => ({ stops: [], showing: false, early: [] });
+export const emptyTrail = (): TrailState => ({ stops: [], showing: false, requested: [], early: [] });
 
 export const currentStop = (state: TrailState) => (state.showing ? state.stops.at(-1) : undefined);
+
+const justSubmitted = ({ submitted }: TrailState, time: number) =>
+  submitted !== undefined && time - submitted < FORM_OUTCOME_MS;
 
 export class Trail {
   constructor(
@@ -63,13 +71,14 @@ export class Trail {
     private readonly around: Surroundings,
   ) {}
 
-  /** A link in the visit `from` opened this tab. */
-  opened(from: string | undefined, url: string): void {
-    this.state.inherited = { how: "new_tab", from, via: this.#recordable(url) };
+  /** The page in another tab opened this one. */
+  opened(opener: TrailState, url: string, time: number): void {
+    const how = justSubmitted(opener, time) ? "form" : "new_tab";
+    this.state.inherited = { how, from: currentStop(opener)?.visit, via: this.#recordable(url) };
   }
 
   requested(url: string): void {
-    this.state.requested = this.#recordable(url);
+    this.state.requested = [...this.state.requested, this.#recordable(url) ?? ""].slice(-MAX_REQUESTED);
   }
 
   committed(commit: Commit): void {
@@ -80,7 +89,8 @@ export class Trail {
     const origin: Origin = back ? { how: "other" } : this.#originOf(commit);
     const { early } = this.state;
     Object.assign(this.state, {
-      requested: undefined,
+      requested: [],
+      submitted: undefined,
       departure: undefined,
       inherited: undefined,
       early: [],
@@ -108,14 +118,15 @@ export class Trail {
     const { requested, early } = this.state;
     let stop = this.#find(key);
     if (!this.around.records(url)) return;
-    if (!stop || (stop !== currentStop(this.state) && requested && pageKey(requested) === key)) {
+    if (!stop || (stop !== currentStop(this.state) && pageKey(requested.at(-1) ?? "") === key)) {
       this.state.early = [...early, report].slice(-MAX_EARLY_REPORTS);
       return;
     }
     for (const signal of signals) {
+      if (signal.type === "submit") this.state.submitted = signal.time;
       if (signal.type === "depart") {
         const to = this.#recordable(signal.to);
-        this.state.departure = to ? { key: pageKey(to), byUser: signal.byUser } : undefined;
+        this.state.departure = { url: to ?? "", byUser: signal.byUser, byForm: signal.byForm };
       } else if (signal.type === "route") {
         this.#routed(stop, url, signal);
       } else if (signal.type === "search") {
@@ -136,15 +147,18 @@ export class Trail {
   }
 
   #originOf({ transition, qualifiers }: Commit): Origin {
-    const { inherited, requested: via, departure } = this.state;
+    const { inherited, requested, departure } = this.state;
+    // What the page said is about this navigation only if the browser then asked for that address.
+    const told = departure && requested.includes(departure.url) ? departure : undefined;
+    const via = (told?.url ?? requested.at(-1)) || undefined;
     if (TYPED.includes(transition) || qualifiers.includes("from_address_bar")) return { how: "typed" };
     const from = currentStop(this.state)?.visit;
-    if (transition === "form_submit") return { how: "form", from: inherited?.from ?? from, via };
+    if (transition === "form_submit" || told?.byForm)
+      return { how: "form", from: inherited?.from ?? from, via };
     if (inherited) return inherited;
     if (transition !== "link") return { how: "other" };
     // Firefox does not flag a redirect by script, and Chromium flags scripts that act on a click too.
-    const told = via !== undefined && departure?.key === pageKey(via);
-    const byUser = told ? departure.byUser : !qualifiers.includes("client_redirect");
+    const byUser = told?.byUser ?? !qualifiers.includes("client_redirect");
     return { how: byUser ? "link" : "redirect", from, via };
   }
 
@@ -158,7 +172,8 @@ export class Trail {
     } else if (kind === "traverse") {
       this.#arrive(to, time, { how: "other" }, this.#find(key));
     } else {
-      this.#arrive(to, time, { how: byUser ? "link" : "redirect", from: stop.visit });
+      const how = justSubmitted(this.state, time) ? "form" : byUser ? "link" : "redirect";
+      this.#arrive(to, time, { how, from: stop.visit });
     }
   }
 

@@ -10,10 +10,16 @@ declare global {
   /** In the content script's own world, which the page cannot see. */
   var waymarkStarted: boolean | undefined;
   var navigation: Navigation & { activation: NavigationActivation | null };
+  interface NavigateEvent {
+    sourceElement: Element | null;
+  }
   interface Document {
     prerendering?: boolean;
   }
 }
+
+/** A single-page application sets its title some time after its address. */
+const TITLE_SETTLES_MS = 1000;
 
 const arrivalBy = (kind?: NavigationType | null): Arrival =>
   kind === "traverse" || kind === "reload" ? "revisit" : "fresh";
@@ -31,10 +37,11 @@ function start(late: boolean): void {
     resultPage = engine && new ResultPage(engine, reporter, arrival, stale);
   }
 
-  listen<NavigateEvent>(navigation, ["navigate"], ({ destination, userInitiated }) => {
+  listen<NavigateEvent>(navigation, ["navigate"], ({ destination, userInitiated, sourceElement }) => {
     if (destination.sameDocument) return;
     const byUser = userInitiated || navigator.userActivation.isActive;
-    activity.flush({ type: "depart", to: destination.url, byUser });
+    const byForm = sourceElement?.matches("form, button, input") ?? false;
+    activity.flush({ type: "depart", to: destination.url, byUser, byForm });
   });
 
   listen<NavigationCurrentEntryChangeEvent>(
@@ -47,6 +54,7 @@ function start(late: boolean): void {
       reporter.url = to;
       if (!moved) return;
       activity.restart();
+      setTimeout(() => activity.flush(), TITLE_SETTLES_MS);
       watchResults(arrivalBy(kind));
     },
   );

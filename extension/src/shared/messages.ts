@@ -21,7 +21,7 @@ export type Observation =
   /** The page was already open when recording began. */
   | { type: "present" }
   /** The page began to load another document. */
-  | { type: "depart"; to: string; byUser: boolean }
+  | { type: "depart"; to: string; byUser: boolean; byForm: boolean }
   /** The page changed its address within one document. */
   | { type: "route"; to: string; byUser: boolean; kind: NavigationType };
 
