@@ -29,12 +29,12 @@ function start(late: boolean): void {
   const activity = new Activity(reporter);
   let resultPage: ResultPage | undefined;
 
-  function watchResults(arrival: Arrival): void {
+  function watchResults(arrival: Arrival, inDocument = false): void {
     resultPage?.stop();
     const engine = engineAt(location.href);
     // Coming back from another view of one search, the results on screen are the right ones.
     const stale = arrival === "fresh" ? resultPage?.results : [];
-    resultPage = engine && new ResultPage(engine, reporter, arrival, stale);
+    resultPage = engine && new ResultPage(engine, reporter, arrival, inDocument, stale);
   }
 
   listen<NavigateEvent>(navigation, ["navigate"], ({ destination, userInitiated, sourceElement }) => {
@@ -55,7 +55,7 @@ function start(late: boolean): void {
       if (!moved) return;
       activity.restart();
       setTimeout(() => activity.flush(), TITLE_SETTLES_MS);
-      watchResults(arrivalBy(kind));
+      watchResults(arrivalBy(kind), true);
     },
   );
 

@@ -8,6 +8,17 @@ import { ask, type Reporter } from "./reporter";
 
 /** By then the user has begun to read, so a later answer is not shown. */
 const DEADLINE_MS = 500;
+/** The longest that results are kept off the screen while they are parsed and ranked. */
+const HOLD_MS = 100;
+
+/**
+ * Keeps an element from being drawn, so that the user does not see one order jump to another, and the
+ * answer does not wait behind a layout that it would undo. An animation leaves the DOM alone, and ends by itself.
+ */
+function hold(root: Element): Animation {
+  const hidden = { contentVisibility: "hidden", containIntrinsicBlockSize: "100vh" };
+  return root.animate([hidden, hidden], HOLD_MS);
+}
 
 export type Arrival = "fresh" | "revisit" | "already open";
 
@@ -18,23 +29,29 @@ export class ResultPage {
   #observer = new MutationObserver(() => this.#look());
   /** Aborted once nothing may move any more. */
   #movable = new AbortController();
+  #held?: Animation;
   #stopped = false;
   #query = "";
   #undo?: () => void;
 
-  /** `stale` are the results of the search before, which stay on screen while the next ones load. */
+  /**
+   * `inDocument`: the page came to this search without loading a new document. `stale` are then the results
+   * of the search before, which stay on screen while the next ones load.
+   */
   constructor(
     private readonly engine: Engine,
     private readonly reporter: Reporter,
     private readonly arrival: Arrival,
+    private readonly inDocument: boolean,
     private readonly stale: ReadResult[] = [],
   ) {
     const { signal } = this.#movable;
     const freeze = () => this.#movable.abort();
+    signal.addEventListener("abort", () => this.#held?.cancel());
     if (arrival === "already open") freeze();
     listen(window, ["pointerdown", "keydown", "wheel", "touchstart"], freeze, signal);
     // On a revisit, and between two searches in one document, it is not the user who scrolls.
-    if (arrival === "fresh" && stale.length === 0) {
+    if (arrival === "fresh" && !inDocument) {
       listen(window, ["scroll"], ({ target }) => target === document && scrollY > 0 && freeze(), signal);
     }
     const onResults = ({ target }: Event) => target instanceof Element && target.closest(engine.item);
@@ -63,6 +80,10 @@ export class ResultPage {
     this.#unrank();
   }
 
+  get #mayRank(): boolean {
+    return this.reporter.recording && !this.#movable.signal.aborted;
+  }
+
   #unrank(): void {
     this.#undo?.();
     this.#undo = undefined;
@@ -74,6 +95,10 @@ export class ResultPage {
 
   #look(): void {
     if (this.#stopped || this.results.length > 0) return;
+    const root = document.querySelector(this.engine.root);
+    if (!root) return;
+    // Results that are on screen already would blink.
+    if (this.#mayRank && !this.inDocument) this.#held ??= hold(root);
     // While the page is being parsed, the list is whole only once what follows it is there.
     if (document.readyState === "loading" && !document.querySelector(this.engine.end)) return;
     const results = readResults(document, this.engine);
@@ -83,12 +108,15 @@ export class ResultPage {
     if (!this.#query) return;
     this.#observer.disconnect();
     this.results = results;
-    this.#rank().then(() => this.report());
+    this.#rank().then(() => {
+      this.#movable.abort();
+      this.report();
+    });
   }
 
   async #rank(): Promise<void> {
     const { signal } = this.#movable;
-    if (signal.aborted || !this.reporter.recording) return;
+    if (!this.#mayRank) return;
     const deadline = performance.now() + DEADLINE_MS;
     const request = { url: this.reporter.url, ...this.#search(), revisit: this.arrival === "revisit" };
     const plan = await Promise.race([
@@ -103,6 +131,5 @@ export class ResultPage {
     if (plan && inTime && blocks.every((block) => block.isConnected)) {
       this.#undo = reorder(blocks, plan, makeFrame);
     }
-    this.#movable.abort();
   }
 }
