@@ -6,7 +6,7 @@ import { type Agent, backoff, Refusal } from "./agent";
 import { type Command, type Item, isCommand, type Store } from "./store";
 
 /** Gathers a page's first events into one write, and keeps that write out of a re-ranking's way. */
-const GATHER_MS = 200;
+const GATHER_MS = 750;
 const BATCH_EVENTS = 200;
 /** Even at three bytes a character, far below the 16 MiB that the host accepts. */
 const BATCH_CHARACTERS = 1_000_000;

@@ -18,14 +18,29 @@ chrome.runtime.onInstalled.addListener(async ({ reason }) => {
 // Being woken is enough: starting the services delivers what the last run left in the queue.
 chrome.runtime.onStartup.addListener(() => {});
 
-chrome.runtime.onMessage.addListener((request: Request, sender, reply: (reply: Reply) => void) => {
-  services
-    .then((ready) => answer(ready, sender, request))
-    .then(
-      (value) => reply({ value }),
-      (error) => reply({ error: messageOf(error) }),
-    );
+async function replyTo(request: Request, sender: chrome.runtime.MessageSender = {}): Promise<Reply> {
+  try {
+    return { value: await answer(await services, sender, request) };
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
+}
+
+chrome.runtime.onMessage.addListener((request: Request, sender, send: (reply: Reply) => void) => {
+  replyTo(request, sender).then(send);
   return true;
+});
+
+chrome.runtime.onConnect.addListener((port) => {
+  let open = true;
+  port.onDisconnect.addListener(() => {
+    void chrome.runtime.lastError; // Chromium logs an error that nobody reads, and a page going away is none.
+    open = false;
+  });
+  port.onMessage.addListener(async (request: Request) => {
+    const reply = await replyTo(request, port.sender);
+    if (open) port.postMessage(reply);
+  });
 });
 
 chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ tabId, sourceTabId, url }) => {

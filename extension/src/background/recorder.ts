@@ -31,6 +31,7 @@ export class Recorder {
     const key = String(tab);
     const state = this.trails.entries.get(key) ?? emptyTrail();
     this.trails.entries.set(key, state);
+    const before = JSON.stringify(state);
     const events: ActivityEvent[] = [];
     change(
       new Trail(state, {
@@ -39,9 +40,10 @@ export class Recorder {
         shown: (search, ranked) => this.rankings.settle(tab, search, ranked),
       }),
     );
+    const changed = JSON.stringify(state) !== before;
     const written = this.#writes.then(async () => {
       for (const event of events) if (event.type === "visit") Object.assign(event, await whereabouts(tab));
-      await Promise.all([this.courier.send(events), this.trails.save(key)]);
+      await Promise.all([this.courier.send(events), changed && this.trails.save(key)]);
     });
     this.#writes = written.catch(() => {}); // The caller hears of a failure; later writes go on.
     return written;

@@ -163,7 +163,7 @@ export class Trail {
   }
 
   #routed(stop: Stop, url: string, { to, kind, byUser, time }: Signal & { type: "route" }): void {
-    if (stop !== currentStop(this.state) || !webUrl(to)) return;
+    if (stop !== currentStop(this.state) || webUrl(to)?.origin !== webUrl(url)?.origin) return;
     const key = pageKey(to);
     const path = (address: string) => pageKey(address).replace(/\?[^#]*/g, "");
     if (kind === "replace" && !engineAt(to) && path(to) === path(url)) {

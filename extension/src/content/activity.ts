@@ -8,6 +8,8 @@ import type { Reporter } from "./reporter";
 const FLUSH_MS = 5000;
 /** Some pages tick a clock or a counter in their title. */
 const MAX_TITLES = 5;
+/** Long enough for a page to set its title, and for a re-ranking to have had the background to itself. */
+const SETTLE_MS = 600;
 const INPUTS = ["pointerdown", "pointermove", "keydown", "wheel", "touchstart"];
 
 /** Browsers have no event for finding or saving, so their shortcuts stand in. */
@@ -38,7 +40,7 @@ export class Activity {
     listen(window, ["blur"], ({ target }) => {
       if (target === window) setTimeout(() => document.hasFocus() || this.#rest());
     });
-    listen(window, ["DOMContentLoaded"], () => this.flush());
+    listen(window, ["DOMContentLoaded"], () => this.flushSoon());
     listen(window, ["scroll"], ({ target }) => this.#scrolled(target));
     listen(window, ["copy", "cut"], () => this.flush({ type: "copy" }));
     listen(window, ["paste"], () => this.flush({ type: "paste" }));
@@ -62,6 +64,10 @@ export class Activity {
     if (this.#depth > this.#sentDepth) gathered.push({ type: "scroll", depth: this.#depth });
     this.#sentDepth = this.#depth;
     this.reporter.send(...this.#newTitle(), ...gathered, ...also);
+  }
+
+  flushSoon(): void {
+    setTimeout(() => this.flush(), SETTLE_MS);
   }
 
   /** Drops what has gathered, and begins as on a new page. */

@@ -18,9 +18,6 @@ declare global {
   }
 }
 
-/** A single-page application sets its title some time after its address. */
-const TITLE_SETTLES_MS = 1000;
-
 const arrivalBy = (kind?: NavigationType | null): Arrival =>
   kind === "traverse" || kind === "reload" ? "revisit" : "fresh";
 
@@ -54,7 +51,7 @@ function start(late: boolean): void {
       reporter.url = to;
       if (!moved) return;
       activity.restart();
-      setTimeout(() => activity.flush(), TITLE_SETTLES_MS);
+      activity.flushSoon();
       watchResults(arrivalBy(kind), true);
     },
   );

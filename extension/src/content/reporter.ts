@@ -4,7 +4,7 @@ import { client, type Observation, type PageRequests, type Report } from "../sha
 
 const RETRY_DELAYS_MS = [100, 1000, 5000];
 
-export const ask = client<PageRequests>();
+const ask = client<PageRequests>();
 
 /** `crypto.randomUUID` is missing on http pages. */
 const randomId = () => [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");

@@ -1,10 +1,11 @@
 // One search on a result page: waits for the results, re-ranks them at most once, and reports them.
 import { type ReadResult, readQuery, readResults } from "../engines/read";
 import type { Engine } from "../engines/rules";
+import { type PageRequests, readyClient } from "../shared/messages";
 import { makeFrame } from "./frames";
 import { listen } from "./listen";
 import { reorder } from "./reorder";
-import { ask, type Reporter } from "./reporter";
+import type { Reporter } from "./reporter";
 
 /** By then the user has begun to read, so a later answer is not shown. */
 const DEADLINE_MS = 500;
@@ -29,6 +30,7 @@ export class ResultPage {
   #observer = new MutationObserver(() => this.#look());
   /** Aborted once nothing may move any more. */
   #movable = new AbortController();
+  #ask = readyClient<PageRequests>(this.#movable.signal);
   #held?: Animation;
   #stopped = false;
   #query = "";
@@ -120,7 +122,7 @@ export class ResultPage {
     const deadline = performance.now() + DEADLINE_MS;
     const request = { url: this.reporter.url, ...this.#search(), revisit: this.arrival === "revisit" };
     const plan = await Promise.race([
-      ask("rank", request).catch(() => undefined),
+      this.#ask("rank", request).catch(() => undefined),
       new Promise<undefined>((resolve) => {
         setTimeout(resolve, DEADLINE_MS);
         signal.addEventListener("abort", () => resolve(undefined));

@@ -101,10 +101,28 @@ export type Notice = "policy" | "restore";
 export type Requests = Record<string, (body: never) => unknown>;
 export type Reply = { value: unknown } | { error: string };
 
-export function client<R extends Requests>() {
+type Send = (request: { type: PropertyKey; body: unknown }) => Promise<Reply>;
+
+export function client<R extends Requests>(send: Send = (request) => chrome.runtime.sendMessage(request)) {
   return async <K extends keyof R>(type: K, body: Parameters<R[K]>[0]): Promise<ReturnType<R[K]>> => {
-    const reply: Reply = await chrome.runtime.sendMessage({ type, body });
+    const reply = await send({ type, body });
     if ("error" in reply) throw new Error(reply.error);
     return reply.value as ReturnType<R[K]>;
   };
+}
+
+/** A client for one request, whose channel is opened now so that the request need not wait for that. */
+export function readyClient<R extends Requests>(signal: AbortSignal) {
+  const port = chrome.runtime.connect();
+  signal.addEventListener("abort", () => port.disconnect());
+  const reply = new Promise<Reply>((resolve) => {
+    port.onMessage.addListener(resolve);
+    port.onDisconnect.addListener(() =>
+      resolve({ error: chrome.runtime.lastError?.message ?? "Disconnected." }),
+    );
+  });
+  return client<R>((request) => {
+    port.postMessage(request);
+    return reply;
+  });
 }
