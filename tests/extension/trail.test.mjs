@@ -1,0 +1,112 @@
+// The orders of arrival that real browsers produce only now and then.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { importSource } from "./source.mjs";
+
+const { Trail, emptyTrail } = await importSource("background/trail.ts");
+
+const A = "https://a.example/";
+const B = "https://b.example/";
+const BLOCKED = "https://blocked.example/secret";
+
+function tab() {
+  const events = [];
+  const state = emptyTrail();
+  const trail = new Trail(state, {
+    records: (url) => !url.includes("blocked"),
+    emit: (event) => events.push(event),
+    shown: () => [],
+  });
+  const visits = () => events.filter(({ type }) => type === "visit");
+  const commit = (url, transition = "link", ...qualifiers) =>
+    trail.committed({ url, time: 1, transition, qualifiers });
+  return {
+    trail,
+    state,
+    events,
+    visits,
+    commit,
+    go(url, ...how) {
+      trail.requested(url);
+      commit(url, ...how);
+    },
+    report: (url, signal) => trail.reported({ url, signals: [{ id: "id", time: 1, ...signal }] }),
+    /** The numbers of the visits that have an event of this type. */
+    having: (type) =>
+      events
+        .filter((event) => event.type === type)
+        .map((event) => visits().findIndex(({ visit }) => visit === event.visit)),
+  };
+}
+
+test("a report that outruns its navigation waits for it, even if the page was visited before", () => {
+  const { trail, go, commit, report, having } = tab();
+  go(A);
+  go(B);
+  trail.requested(A);
+  report(A, { type: "copy" });
+  assert.deepEqual(having("copy"), []);
+  commit(A);
+  assert.deepEqual(having("copy"), [2]);
+});
+
+test("a page's last report counts for it after the tab has moved on", () => {
+  const { go, report, having } = tab();
+  go(A);
+  go(B);
+  report(A, { type: "attention", ms: 5 });
+  assert.deepEqual(having("attention"), [0]);
+});
+
+test("a blocked page leaves no trace, and breaks the chain", () => {
+  const { trail, state, events, visits, go, commit, report } = tab();
+  go(A);
+  report(A, { type: "depart", to: BLOCKED, byUser: true });
+  trail.requested(BLOCKED);
+  assert.doesNotMatch(JSON.stringify(state), /blocked/);
+  commit(BLOCKED);
+  report(BLOCKED, { type: "copy" });
+  go(B);
+  assert.doesNotMatch(JSON.stringify([state, events]), /blocked/);
+  assert.deepEqual(
+    visits().map(({ from }) => from),
+    [undefined, undefined],
+  );
+});
+
+test("a departure that never happened says nothing about the next navigation", () => {
+  const { go, report, visits } = tab();
+  go(A);
+  report(A, { type: "depart", to: `${A}download`, byUser: false });
+  go(B);
+  assert.deepEqual([visits()[1].how, visits()[1].via], ["link", undefined]);
+});
+
+test("a form's fields are cut from where it leads, but not the parameters of its redirect", () => {
+  const { trail, go, commit, visits } = tab();
+  go(A);
+  trail.requested(`${A}send?name=secret`);
+  commit(`${A}item?id=7&name=secret`, "form_submit");
+  assert.deepEqual([visits()[1].url, visits()[1].via], [`${A}item?id=7`, undefined]);
+});
+
+test("state that a page keeps in its query is neither a visit nor recorded", () => {
+  const { go, report, events, having } = tab();
+  go(A);
+  report(A, { type: "route", to: `${A}?filter=secret`, kind: "replace", byUser: true });
+  report(`${A}?filter=secret`, { type: "copy" });
+  assert.deepEqual(having("copy"), [0]);
+  assert.doesNotMatch(JSON.stringify(events), /secret/);
+});
+
+test("going back among posted searches resumes the one with that query", () => {
+  const { go, report, having } = tab();
+  const url = "https://html.duckduckgo.com/html/";
+  for (const query of ["one", "two"]) {
+    go(url, "form_submit");
+    report(url, { type: "search", query, results: [] });
+  }
+  go(url, "form_submit", "forward_back");
+  report(url, { type: "search", query: "one", results: [] });
+  assert.deepEqual(having("search"), [0, 1, 0]);
+});
