@@ -1,0 +1,113 @@
+// Times re-ranking as a result page sees it, in real Chromium with the real extension, host and agent.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { HOST, launch } from "../../tests/browser/support/browser.mjs";
+import { searchUrl } from "../../tests/browser/support/pages.mjs";
+import { startWeb } from "../../tests/browser/support/web.mjs";
+import { realisticPage } from "./page.mjs";
+
+const USAGE = "usage: run.mjs [--home PROFILE --cases FILE] [--loads N] [--search-ms N]";
+const WARM_UP_LOADS = 3;
+/** People pause between searches, so one load's frames and events do not run into the next. */
+const PAUSE_MS = 400;
+
+const text = { type: "string" };
+const { values } = parseArgs({ options: { home: text, cases: text, loads: text, "search-ms": text } });
+const loads = Number(values.loads ?? 100);
+/** How long the engine takes between the page's header and its results. */
+const searchMs = Number(values["search-ms"] ?? 200);
+if ((values.home && !values.cases) || !(loads >= 1 && searchMs >= 0)) {
+  console.error(USAGE);
+  process.exit(2);
+}
+
+const folder = mkdtempSync(join(tmpdir(), "waymark-bench-"));
+const home = resolve(values.home ?? join(folder, "home"));
+const waymark = (...args) =>
+  execFileSync(join(HOST, "../waymark"), args, { env: { ...process.env, WAYMARK_HOME: home } });
+
+function madeUpCases() {
+  return Array.from({ length: 50 }, (_, topic) => ({
+    query: `topic${topic} subject${topic}`,
+    results: Array.from({ length: 10 }, (_, rank) => ({
+      url: `https://site${rank}.example/${topic}`,
+      title: `Page ${rank} about topic ${topic}`,
+    })),
+  }));
+}
+
+/** A past in which each search ended at its sixth result. */
+function importPast(cases) {
+  const lines = cases.map(({ query, results }, at) => {
+    const time = new Date(Date.now() - (at + 1) * 3_600_000).toISOString();
+    return JSON.stringify({
+      time,
+      query,
+      results,
+      clicks: [{ url: results.slice(0, 6).at(-1).url, time, dwell: 120 }],
+    });
+  });
+  writeFileSync(join(folder, "past.jsonl"), lines.join("\n"));
+  waymark("import", join(folder, "past.jsonl"));
+}
+
+async function serve(response, search) {
+  const [header, results] = realisticPage(search);
+  response.writeHead(200, { "content-type": "text/html" }).write(header);
+  await sleep(searchMs);
+  response.end(results);
+}
+
+/** The latency of each load in milliseconds; null where the page stayed as it was. */
+async function measure(cases, web, { browser, origin, install }) {
+  await install();
+  const page = await (
+    await browser.waitForTarget((target) => target.url() === `${origin}/welcome.html`)
+  ).page();
+  await page.waitForSelector("#agent", { timeout: 0 });
+  await page.locator("#consent").click();
+  await page.waitForSelector("#consented");
+  const latencies = [];
+  for (let load = 0; load < WARM_UP_LOADS + loads; load++) {
+    const search = cases[load % cases.length];
+    await page.goto(web.page(searchUrl(search.query), (response) => serve(response, search)));
+    latencies.push(await page.evaluate(() => window.latency));
+    await sleep(PAUSE_MS);
+  }
+  return latencies.slice(WARM_UP_LOADS);
+}
+
+const cases = values.cases
+  ? readFileSync(values.cases, "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line))
+  : madeUpCases();
+const web = await startWeb();
+let chromium;
+try {
+  if (!values.home) importPast(cases);
+  waymark("rerank", cases[0].query, cases[0].results[0].url); // Returns once the agent has loaded the profile.
+  chromium = await launch("chromium", { folder, home, port: web.port });
+  const times = (await measure(cases, web, chromium)).filter((ms) => ms !== null).sort((a, b) => a - b);
+  const percentile = (share) => Math.round(times[Math.ceil(share * times.length) - 1] * 10) / 10;
+  const page_bytes = Buffer.byteLength(realisticPage(cases[0]).join(""));
+  console.log(
+    JSON.stringify({
+      loads,
+      reranked: times.length,
+      p50_ms: percentile(0.5),
+      p95_ms: percentile(0.95),
+      page_bytes,
+    }),
+  );
+} finally {
+  await chromium?.browser.close();
+  web.close();
+  waymark("stop");
+  rmSync(folder, { recursive: true });
+}
