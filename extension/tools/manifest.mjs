@@ -29,7 +29,8 @@ export const manifests = {
   chromium: {
     ...common,
     key: identity.key,
-    minimum_chrome_version: "123",
+    // 135 is the first version that names the element behind a navigation.
+    minimum_chrome_version: "135",
     // Firefox starts content scripts in tabs that are already open; Chromium has to be asked.
     permissions: [...common.permissions, "scripting"],
     background: { service_worker: "background.js" },

@@ -10,6 +10,8 @@ const FLUSH_MS = 5000;
 const MAX_TITLES = 5;
 /** Long enough for a page to set its title, and for a re-ranking to have had the background to itself. */
 const SETTLE_MS = 600;
+/** What a page does this soon after a click or a key is put down to the user. */
+const RESPONSE_MS = 5000;
 const INPUTS = ["pointerdown", "pointermove", "keydown", "wheel", "touchstart"];
 
 /** Browsers have no event for finding or saving, so their shortcuts stand in. */
@@ -24,6 +26,7 @@ export class Activity {
   #clock = new AttentionClock();
   #timer?: ReturnType<typeof setTimeout>;
   #lastInput = Number.NEGATIVE_INFINITY;
+  #lastPress = Number.NEGATIVE_INFINITY;
   #depth = 0;
   #sentDepth = 0;
   #titles: string[] = [];
@@ -32,6 +35,9 @@ export class Activity {
     listen(window, INPUTS, () => {
       this.#lastInput = performance.now();
       this.#attend();
+    });
+    listen(window, ["pointerdown", "click", "keydown"], () => {
+      this.#lastPress = performance.now();
     });
     listen(window, ["focus", "pageshow", "visibilitychange"], () => this.#attendIfInFront());
     listen(window, ["visibilitychange"], () => document.hidden && this.#rest());
@@ -46,7 +52,7 @@ export class Activity {
     listen(window, ["paste"], () => this.flush({ type: "paste" }));
     listen(window, ["beforeprint"], () => this.flush({ type: "print" }));
     // The event is trusted even when a script asked for the submission.
-    listen(window, ["submit"], () => navigator.userActivation.isActive && this.flush({ type: "submit" }));
+    listen(window, ["submit"], () => this.justPressed && this.flush({ type: "submit" }));
     listen<KeyboardEvent>(window, ["keydown"], (event) => {
       const type = shortcutOf(event);
       if (type) this.flush({ type });
@@ -56,6 +62,10 @@ export class Activity {
       this.flush();
     });
     this.#attendIfInFront();
+  }
+
+  get justPressed(): boolean {
+    return performance.now() - this.#lastPress < RESPONSE_MS;
   }
 
   /** Reports what has gathered, followed by `also`. */

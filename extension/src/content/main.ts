@@ -36,7 +36,7 @@ function start(late: boolean): void {
 
   listen<NavigateEvent>(navigation, ["navigate"], ({ destination, userInitiated, sourceElement }) => {
     if (destination.sameDocument) return;
-    const byUser = userInitiated || navigator.userActivation.isActive;
+    const byUser = userInitiated || activity.justPressed;
     const byForm = sourceElement?.matches("form, button, input") ?? false;
     activity.flush({ type: "depart", to: destination.url, byUser, byForm });
   });
@@ -47,7 +47,7 @@ function start(late: boolean): void {
     ({ navigationType: kind }) => {
       const to = location.href;
       const moved = kind && pageKey(to) !== pageKey(reporter.url);
-      if (moved) activity.flush({ type: "route", to, kind, byUser: navigator.userActivation.isActive });
+      if (moved) activity.flush({ type: "route", to, kind, byUser: activity.justPressed });
       reporter.url = to;
       if (!moved) return;
       activity.restart();
