@@ -1,0 +1,86 @@
+// Taking in activity, and showing it as sessions.
+#include "activity/evidence.hpp"
+#include "activity/sessions.hpp"
+#include "api/event_json.hpp"
+#include "api/methods.hpp"
+#include "import/search_log.hpp"
+#include "text/clean.hpp"
+#include "text/dates.hpp"
+
+namespace waymark::api {
+namespace {
+
+constexpr std::size_t kMaxEvents = 1000;
+
+Json describe(const Trail& trail) {
+  const std::vector<Verdict> verdicts = judge(trail);
+  Json pages = Json::array();
+  for (std::size_t index = 0; index < verdicts.size(); ++index) {
+    const Reading& reading = trail.readings[index];
+    pages.push_back({{"url", reading.url.text()},
+                     {"title", reading.title},
+                     {"weight", static_cast<double>(verdicts[index].weight) / kFullWeight},
+                     {"seconds", reading.seconds ? Json(rounded(*reading.seconds)) : Json()},
+                     {"evidence", verdicts[index].evidence}});
+  }
+  return {{"time", format_time(trail.time)},
+          {"query", trail.query},
+          {"engine", trail.engine},
+          {"pages", std::move(pages)}};
+}
+
+}  // namespace
+
+Json record_events(const Call& call) {
+  const Source source{read_id(call.params["browser"])};
+  std::vector<Event> events;
+  Json rejected = Json::array();
+  for (const JsonValue& json : call.params["events"].items(kMaxEvents)) {
+    try {
+      events.push_back(read_event(json.as_root()));
+    } catch (const std::invalid_argument& error) {
+      rejected.push_back({{"index", events.size() + rejected.size()}, {"reason", error.what()}});
+    }
+  }
+  const auto profile = call.agent.profile.lock();
+  const std::vector<Fate> fates = profile->record(source, events);
+  profile->settle();
+  return {{"stored", std::ranges::count(fates, Fate::stored)},
+          {"repeated", std::ranges::count(fates, Fate::repeated)},
+          {"dropped", std::ranges::count(fates, Fate::dropped)},
+          {"rejected", std::move(rejected)}};
+}
+
+Json import(const Call& call) {
+  const std::filesystem::path path = call.params["path"].text();
+  if (!path.is_absolute()) call.params["path"].reject("must be absolute");
+  const std::string name = clean_text(call.params.text_or("name", path.native()));
+  const ImportReport report = import_search_log(call.agent.profile, path, name);
+  return {{"visits", report.visits},
+          {"searches", report.searches},
+          {"pages", 0},
+          {"bookmarks", 0},
+          {"repeated", report.repeated},
+          {"blocked", report.blocked},
+          {"skipped", report.skipped},
+          {"problems", json_array(report.problems, [&](const ImportProblem& problem) {
+             return Json{{"file", name}, {"line", problem.line}, {"reason", problem.reason}};
+           })}};
+}
+
+Json sessions(const Call& call) {
+  const std::optional<JsonValue> given = call.params.find("since");
+  const Instant since = given ? parse_since(given->text(), wall_clock()) : Instant();
+  SharedProfile& profile = call.agent.profile;
+  const std::vector<Session> found = list_sessions(profile.lock()->db(), since, call.offset(), call.limit());
+  Json listed = json_array(found, [&](const Session& session) {
+    Json searches = json_array(session, [&](SearchId search) {
+      const Trail trail = read_trail(profile.lock()->db(), search);
+      return describe(trail);
+    });
+    return Json{{"start", searches.front()["time"]}, {"searches", std::move(searches)}};
+  });
+  return {{"sessions", std::move(listed)}, {"total", count_sessions(profile.lock()->db(), since)}};
+}
+
+}  // namespace waymark::api

@@ -1,0 +1,54 @@
+#include "api/methods.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace waymark {
+namespace {
+
+constexpr Method kMethods[] = {
+    {"rerank", api::rerank, true},
+    {"status", api::status},
+    {"stop", api::stop},
+    {"settings", api::settings},
+    {"pause", api::pause},
+    {"resume", api::resume},
+    {"sites.block", api::block_site},
+    {"sites.unblock", api::unblock_site},
+    {"events.record", api::record_events},
+    {"import", api::import},
+    {"sessions", api::sessions},
+    {"expertise", api::expertise},
+    {"trust", api::trust},
+    {"pool.create", api::create_pool},
+    {"pool.invite", api::invite},
+    {"pool.inspect", api::inspect_invite},
+    {"pool.join", api::join_pool},
+    {"pool.listen", api::listen},
+    {"pool.sync", api::sync},
+    {"pool.list", api::list_pools},
+    {"pool.members", api::list_members},
+    {"outbox.list", api::list_outbox},
+    {"outbox.add", api::add_to_outbox},
+    {"outbox.approve", api::approve},
+    {"outbox.discard", api::discard},
+};
+
+}  // namespace
+
+const Method* find_method(std::string_view name) {
+  const Method* method = std::ranges::find(kMethods, name, &Method::name);
+  return method == std::end(kMethods) ? nullptr : method;
+}
+
+std::size_t Call::offset() const {
+  const std::optional<JsonValue> given = params.find("offset");
+  return given ? given->integer(0) : 0;
+}
+
+std::size_t Call::limit() const {
+  const std::optional<JsonValue> given = params.find("limit");
+  return given ? given->integer(1) : std::numeric_limits<std::int64_t>::max();
+}
+
+}  // namespace waymark

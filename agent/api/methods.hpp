@@ -1,0 +1,65 @@
+// The local API, which the extension, the CLI and `waymark api` all call. schemas/api.json describes each
+// method. A method throws std::invalid_argument for bad parameters, and anything else for a failure.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "api/json.hpp"
+#include "daemon/agent.hpp"
+#include "text/json.hpp"
+
+namespace waymark {
+
+struct Call {
+  Agent& agent;
+  Client& client;
+  JsonValue params;
+
+  // The paging parameters.
+  std::size_t offset() const;
+  std::size_t limit() const;
+};
+
+struct Method {
+  std::string_view name;
+  Json (*run)(const Call& call);
+  bool urgent = false;  // It takes no turn at the profile, and so may overtake other requests.
+};
+
+const Method* find_method(std::string_view name);
+
+namespace api {
+
+Json status(const Call& call);
+Json stop(const Call& call);
+Json settings(const Call& call);
+Json pause(const Call& call);
+Json resume(const Call& call);
+Json block_site(const Call& call);
+Json unblock_site(const Call& call);
+
+Json record_events(const Call& call);
+Json import(const Call& call);
+Json sessions(const Call& call);
+
+Json rerank(const Call& call);
+Json expertise(const Call& call);
+Json trust(const Call& call);
+
+Json create_pool(const Call& call);
+Json invite(const Call& call);
+Json inspect_invite(const Call& call);
+Json join_pool(const Call& call);
+Json listen(const Call& call);
+Json sync(const Call& call);
+Json list_pools(const Call& call);
+Json list_members(const Call& call);
+
+Json list_outbox(const Call& call);
+Json add_to_outbox(const Call& call);
+Json approve(const Call& call);
+Json discard(const Call& call);
+
+}  // namespace api
+}  // namespace waymark

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <ostream>
+
+#include "client/rpc.hpp"
+
+namespace waymark::cli {
+
+// Writes a method's result for a person.
+using Show = void (*)(std::ostream& out, const Json& result);
+
+// A command's way to the agent and to the user.
+class Console {
+ public:
+  bool json = false;
+  bool yes = false;
+
+  // Starts the agent if need be.
+  Json call(const std::string& method, const Json& params);
+  void print(const Json& result, Show show) const;
+
+  // Asks on the terminal. False without one.
+  static bool confirm(const std::string& question);
+
+ private:
+  std::optional<Rpc> agent_;
+};
+
+}  // namespace waymark::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "client/rpc.hpp"
+
+namespace waymark {
+
+// A temporary profile whose agent is reached through waymark-host. Both go when this does.
+class ThrowawayMember {
+ public:
+  ThrowawayMember();
+  ThrowawayMember(const ThrowawayMember&) = delete;
+  ThrowawayMember& operator=(const ThrowawayMember&) = delete;
+  ~ThrowawayMember();
+
+  // Starts the host and the agent if they are not running.
+  Json call(const std::string& method, const Json& params = Json::object());
+  void stop();
+
+ private:
+  std::filesystem::path folder_;
+  std::optional<Rpc> host_;
+};
+
+}  // namespace waymark

@@ -1,0 +1,69 @@
+#include "gossip/gossip.hpp"
+
+#include <algorithm>
+
+namespace waymark {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Millis kRound = 60s;       // On average.
+constexpr Millis kSpreadPause = 1s;  // Between two announcements of news while more is arriving.
+
+}  // namespace
+
+Gossip::Gossip(Pool& pool, Transport& transport, const Random& random)
+    : context_{pool, transport, [this](const Outcome& outcome) { note(outcome); }},
+      random_(random),
+      links_(context_, random),
+      callers_(context_) {}
+
+void Gossip::sync(Now now, std::function<void(SyncReport)> done) {
+  tick(now);
+  Sync sync{.epoch = ++context_.epoch, .before = context_.traffic, .done = std::move(done)};
+  for (const auto& devices : {links_.want_all(), callers_.send_news(now.steady)}) {
+    sync.awaited.insert(devices.begin(), devices.end());
+  }
+  syncs_.push_back(std::move(sync));
+}
+
+void Gossip::note(const Outcome& outcome) {
+  // A device that both listens and is connected has failed only when both ways have.
+  const bool hopeful =
+      !outcome.problem.empty() && (links_.expects(outcome.device) || callers_.expects(outcome.device));
+  for (Sync& sync : syncs_) {
+    if (!hopeful && outcome.epoch >= sync.epoch && sync.awaited.erase(outcome.device) != 0) {
+      sync.outcomes.push_back(outcome);
+    }
+  }
+}
+
+Millis Gossip::tick(Now now) {
+  if (now.steady >= next_round_) {
+    next_round_ = now.steady + kRound / 2 + Millis(draw_below(random_, kRound.count()));
+    links_.want_random(now.steady);
+    context_.pool.announce(now.wall);
+  }
+  Millis due = next_round_;
+  if (const std::uint64_t version = context_.pool.replica().version(); version != spread_version_) {
+    if (busy() && now.steady < next_spread_) {
+      due = std::min(due, next_spread_);
+    } else {
+      spread_version_ = version;
+      next_spread_ = now.steady + kSpreadPause;
+      links_.want_open();
+      callers_.send_news(now.steady);
+    }
+  }
+  due = std::min({due, links_.tick(now.steady), callers_.tick(now.steady)});
+  syncs_.remove_if([&](Sync& sync) {
+    if (!sync.awaited.empty()) return false;
+    const Traffic& total = context_.traffic;
+    sync.done(
+        {{total.received - sync.before.received, total.sent - sync.before.sent}, std::move(sync.outcomes)});
+    return true;
+  });
+  return due;
+}
+
+}  // namespace waymark

@@ -1,0 +1,83 @@
+// The connections that this member makes. It keeps a few open, so that news travels at once in both
+// directions even if it cannot be dialled itself, and each round exchanges with one member chosen at random.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "gossip/exchange.hpp"
+#include "gossip/transport.hpp"
+#include "pool/pool.hpp"
+
+namespace waymark {
+
+// Long enough for a member to answer while its agent is busy with an import.
+inline constexpr Millis kAnswerTimeout = std::chrono::seconds(20);
+
+// How an exchange with a device ended. It took in all that was asked for up to `epoch`.
+struct Outcome {
+  PublicKey device{};
+  std::string name;
+  std::string problem;  // Empty if it was completed.
+  std::uint64_t epoch = 0;
+};
+
+// What both directions of a pool's gossip work with.
+struct GossipContext {
+  Pool& pool;
+  Transport& transport;
+  std::function<void(const Outcome&)> report;
+  Traffic traffic;
+  std::uint64_t epoch = 0;  // Rises with each request to sync.
+};
+
+class Links {
+ public:
+  Links(GossipContext& context, const Random& random) : context_(context), random_(random) {}
+
+  void on_connected(const PublicKey& device);
+  void on_message(const PublicKey& device, std::string_view bytes, Millis now);
+  void on_lost(const PublicKey& device, const std::string& problem, Millis now);
+
+  // Each asks for exchanges, which `tick` starts.
+  void want_open();
+  void want_random(Millis now);
+  std::vector<PublicKey> want_all();
+
+  // Returns when it is next due.
+  Millis tick(Millis now);
+  bool busy() const;
+  // Whether an outcome for this device is still to come.
+  bool expects(const PublicKey& device) const;
+
+ private:
+  enum class State : std::uint8_t { closed, dialling, open };
+  struct Link {
+    Peer peer;
+    State state = State::closed;
+    bool wanted = false;
+    std::optional<Exchange> exchange;
+    std::uint64_t epoch = 0;      // At the start of the exchange, as is
+    std::uint64_t covers = 0;     // this copy of
+    std::uint64_t last_news = 0;  // the number in the other's latest News.
+    Millis opened{};
+    Millis due{};  // When closed, the earliest retry; otherwise the deadline for an answer.
+    int failures = 0;
+
+    bool awaiting() const { return state == State::dialling || exchange; }
+  };
+
+  void follow_roster(Millis now);
+  void advance(Link& link, Millis now);
+  void close(Link& link);
+  void fail(Link& link, const std::string& problem, Millis now);
+  void keep_a_few(Millis now);
+  std::vector<Link*> select(const std::function<bool(const Link&)>& wanted);
+
+  GossipContext& context_;
+  const Random& random_;
+  std::map<PublicKey, Link> links_;
+  std::uint64_t roster_version_ = 0;
+};
+
+}  // namespace waymark

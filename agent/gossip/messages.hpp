@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "schemas/gossip.pb.h"
+
+namespace waymark {
+
+inline constexpr std::size_t kMaxMessageBytes = std::size_t{4} << 20;
+inline constexpr int kBatch = 256;  // The most branches, keys or records in one message.
+
+std::string encode(wire::Message message);
+
+// Throws if the bytes are malformed or of another version of the protocol.
+wire::Message decode(std::string_view bytes);
+
+wire::Message refusal(const std::string& reason);
+
+// Throws unless the message is of this kind, with the other member's reason if it is a refusal.
+void expect(const wire::Message& message, wire::Message::ContentCase kind);
+
+// Throws unless the other member has kept to the protocol.
+void require(bool kept);
+
+}  // namespace waymark

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "daemon/shared_profile.hpp"
+
+namespace waymark {
+
+// Shows the invitation at its door and takes in the pool's records. Blocks. Safe to repeat after a failure,
+// even if the door had already counted the invitation as used.
+void enter_pool(SharedProfile& profile, Pool& pool, const Invite& invite);
+
+}  // namespace waymark

@@ -1,0 +1,158 @@
+#include "network/network.hpp"
+
+#include <future>
+#include <iostream>
+#include <thread>
+
+#include "network/node.hpp"
+#include "os/descriptor.hpp"
+
+namespace waymark {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Millis kPauseAfterFault = 5s;
+
+Now now() {
+  return {wall_clock(), std::chrono::floor<Millis>(std::chrono::steady_clock::now().time_since_epoch())};
+}
+
+}  // namespace
+
+class Network::Loop {
+ public:
+  explicit Loop(SharedProfile& profile)
+      : profile_(profile), thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+  // Runs `task` on the loop's thread, which holds the profile meanwhile, and waits for it.
+  void with_node(Pool& pool, const std::function<void(Node&)>& task) {
+    on_thread([&](Profile& profile) {
+      task(nodes_.try_emplace(pool.id(), context_, pool, profile.random()).first->second);
+    });
+  }
+
+  void close(Pool& pool) {
+    on_thread([&](Profile& /*held*/) { nodes_.erase(pool.id()); });
+  }
+
+  void wake() const { wakeup_.signal(); }
+
+ private:
+  using Task = std::packaged_task<void(Profile&)>;
+
+  void on_thread(const std::function<void(Profile&)>& work) {
+    std::future<void> done;
+    {
+      const std::scoped_lock lock(tasks_turn_);
+      done = tasks_.emplace_back(work).get_future();
+    }
+    wake();
+    done.get();
+  }
+
+  void run(const std::stop_token& stop) {
+    const std::stop_callback on_stop(stop, [this] { wake(); });
+    while (!stop.stop_requested()) {
+      try {
+        const Millis due = step(*profile_.lock());
+        wait_until(due);
+      } catch (const std::exception& error) {
+        std::cerr << "gossip: " << error.what() << '\n';
+        wait_until(now().steady + kPauseAfterFault);
+      }
+    }
+  }
+
+  Millis step(Profile& profile) {
+    wakeup_.clear();
+    for (Task& task : take_tasks()) task(profile);
+    doorman_.answer_one([&](const std::string& domain, const CurveKey& key) {
+      return std::ranges::any_of(nodes_, [&](auto& entry) {
+        return entry.second.domain() == domain && may_connect(entry.second.pool(), key, wall_clock());
+      });
+    });
+    for (auto& [id, node] : nodes_) node.receive(now());
+    profile.absorb();
+    // Trust waits for the end of a transfer, but a member who never ends one cannot put it off for ever.
+    const bool busy = std::ranges::any_of(nodes_, [](auto& entry) { return entry.second.gossip().busy(); });
+    if (!busy || now().steady >= next_settle_) {
+      profile.settle();
+      next_settle_ = now().steady + 2s;
+    }
+    Millis due = Millis::max();
+    for (auto& [id, node] : nodes_) due = std::min(due, node.tick(now()));
+    return due;
+  }
+
+  std::vector<Task> take_tasks() {
+    const std::scoped_lock lock(tasks_turn_);
+    return std::exchange(tasks_, {});
+  }
+
+  void wait_until(Millis due) {
+    PollItems items{{nullptr, wakeup_.get(), ZMQ_POLLIN, 0}};
+    doorman_.watch(items);
+    for (auto& [id, node] : nodes_) node.watch(items);
+    // An interrupted wait only makes for an early step.
+    zmq_poll(items.data(), static_cast<int>(items.size()),
+             due == Millis::max() ? -1 : std::max<long>(0, (due - now().steady).count()));
+  }
+
+  SharedProfile& profile_;
+  zmq::context_t context_;
+  Doorman doorman_{context_};
+  std::map<PoolId, Node> nodes_;
+  Millis next_settle_{};
+  os::Wakeup wakeup_;
+  std::mutex tasks_turn_;
+  std::vector<Task> tasks_;
+  std::jthread thread_;  // Last, so that it starts after the rest and stops before.
+};
+
+Network::Network(SharedProfile& profile) : profile_(profile) {
+  const std::vector<Pool*> pools = profile.lock()->pools();
+  for (Pool* pool : pools) loop().with_node(*pool, [](Node& /*started*/) {});
+}
+
+Network::~Network() = default;
+
+Network::Loop& Network::loop() {
+  const std::scoped_lock lock(starting_);
+  if (!loop_) loop_ = std::make_unique<Loop>(profile_);
+  return *loop_;
+}
+
+PoolSettings Network::listen(Pool& pool, PoolSettings settings) {
+  loop().with_node(pool, [&](Node& node) {
+    node.listen(settings);
+    if (!pool.settings().joined) return;
+    // In the same turn, or the node would go back to the stored address.
+    pool.save(settings);
+    pool.announce(wall_clock());
+  });
+  return settings;
+}
+
+void Network::close(Pool& pool) { loop().close(pool); }
+
+std::string Network::problem(Pool& pool) {
+  std::string problem;
+  loop().with_node(pool, [&](Node& node) { problem = node.problem(); });
+  return problem;
+}
+
+SyncReport Network::sync(Pool& pool) {
+  const auto report = std::make_shared<std::promise<SyncReport>>();
+  std::future<SyncReport> finished = report->get_future();
+  loop().with_node(pool, [&](Node& node) {
+    node.gossip().sync(now(), [report](SyncReport done) { report->set_value(std::move(done)); });
+  });
+  finished.wait();
+  profile_.lock()->settle();
+  return finished.get();
+}
+
+void Network::wake() { loop().wake(); }
+
+}  // namespace waymark

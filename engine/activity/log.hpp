@@ -1,0 +1,24 @@
+#pragma once
+
+#include <set>
+#include <span>
+
+#include "activity/event.hpp"
+#include "privacy/recording.hpp"
+#include "store/database.hpp"
+
+namespace waymark {
+
+enum class Fate : std::uint8_t { stored, repeated, dropped };
+
+struct Logged {
+  std::vector<Fate> fates;     // One for each event.
+  std::set<SearchId> touched;  // Searches whose marks may have changed.
+};
+
+// Stores each event once, and places new searches in their sessions. Drops what the rules forbid, and the
+// events of a visit that it does not have. The caller holds a transaction.
+Logged log_events(Database& db, const RecordingRules& rules, const Source& source,
+                  std::span<const Event> events);
+
+}  // namespace waymark

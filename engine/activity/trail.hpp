@@ -1,0 +1,50 @@
+// The pages that a search led to, found by following click chains, and what the user did on each.
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "activity/event.hpp"
+#include "store/database.hpp"
+
+namespace waymark {
+
+// All of one search's visits to one page.
+struct Reading {
+  Url url;  // The result's own, where a redirect led on from it.
+  PageKey page{};
+  std::string title;
+  int hops = 1;                       // Links followed from the result page.
+  std::optional<std::size_t> parent;  // The reading that linked here, which comes earlier in the trail.
+  std::optional<double> seconds;      // Empty if no time was reported.
+  double scroll = 0;
+  std::bitset<kEventNames.size()> seen;
+  bool left = false;
+  Instant last_active;
+  std::int64_t tabs = 1;
+  std::int64_t windows = 1;
+
+  bool has(EventType type) const { return seen[static_cast<std::size_t>(type)]; }
+};
+
+struct Trail {
+  SearchId search{};
+  Instant time;
+  std::string engine;
+  std::string query;
+  bool imported = false;
+  bool ends_session = false;
+  std::vector<Reading> readings;
+};
+
+Trail read_trail(Database& db, SearchId search);
+
+// The visit itself if it is a search; else the search whose trail it may be part of.
+std::optional<SearchId> search_behind(Database& db, VisitId visit);
+
+// The places, from 1, at which the results that were opened had been shown.
+std::vector<std::int64_t> opened_places(Database& db, const Trail& trail);
+
+}  // namespace waymark

@@ -1,0 +1,100 @@
+#include "pool/record.hpp"
+
+#include "pool/content_codec.hpp"
+
+namespace waymark {
+namespace {
+
+constexpr std::uint32_t kVersion = 1;
+constexpr int kFirstContentKind = 16;
+
+RecordKey key_of(const wire::Header& header, std::string_view header_bytes) {
+  const Shelf shelf = header.kind() < kFirstContentKind ? Shelf::roster : Shelf::content;
+  RecordKey key{static_cast<std::uint8_t>(shelf), static_cast<std::uint8_t>(header.day() >> 8),
+                static_cast<std::uint8_t>(header.day())};
+  std::ranges::copy(digest<16>(header_bytes), key.begin() + 3);
+  return key;
+}
+
+Content proven_content(const PoolKey& pool, const PublicKey& member, const wire::Header& header,
+                       const std::string& body_bytes) {
+  wire::Body body;
+  if (header.version() != kVersion || !body.ParseFromString(body_bytes)) return Unreadable{};
+  Content content = read_content(header.kind(), body);
+  const auto* device = std::get_if<Device>(&content);
+  const auto* admission = std::get_if<Admission>(&content);
+  if (device != nullptr && !is_proven(pool, member, *device)) return Unreadable{};
+  if (admission != nullptr && !is_proven(pool, *admission)) return Unreadable{};
+  return content;
+}
+
+std::optional<Record> read(const PoolKey& pool, std::string_view bytes, bool check_signature) {
+  wire::Record record;
+  wire::Header header;
+  if (bytes.size() > kMaxRecordBytes ||
+      !record.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
+      !header.ParseFromString(record.header()) || header.day() > day_number(kNever)) {
+    return std::nullopt;
+  }
+  const auto member = to_bytes<PublicKey>(header.member());
+  const auto device = to_bytes<PublicKey>(header.device());
+  if (!member || !device) return std::nullopt;
+  if (check_signature &&
+      (header.body_hash() != view(blake2b(record.body())) ||
+       !verify(*device, signed_text("record", pool, record.header()), record.signature()))) {
+    return std::nullopt;
+  }
+  // The envelope is not signed, so whatever a relay added to it goes.
+  wire::Record bare;
+  bare.set_header(record.header());
+  bare.set_signature(record.signature());
+  bare.set_body(record.body());
+  return Record{
+      .key = key_of(header, record.header()),
+      .by = {*member, day_from_number(header.day()), std::min(day_from_number(header.expires()), kNever)},
+      .device = *device,
+      .content = proven_content(pool, *member, header, record.body()),
+      .bytes = bare.SerializeAsString()};
+}
+
+}  // namespace
+
+Record seal_record(const PoolKey& pool, const SigningKey& signer, const Authorship& by, Content content,
+                   const Random& random) {
+  wire::Record record;
+  wire::Header header;
+  wire::Body body;
+  body.set_salt(to_string(draw<16>(random)));
+  header.set_kind(write_content(content, body));
+  record.set_body(body.SerializeAsString());
+  header.set_version(kVersion);
+  header.set_id(to_string(draw<16>(random)));
+  header.set_member(to_string(by.member));
+  header.set_device(to_string(signer.public_key()));
+  header.set_day(day_number(by.day));
+  header.set_expires(day_number(by.expires));
+  header.set_body_hash(to_string(blake2b(record.body())));
+  record.set_header(header.SerializeAsString());
+  record.set_signature(to_string(signer.sign(signed_text("record", pool, record.header()))));
+  return {key_of(header, record.header()), by, signer.public_key(), std::move(content),
+          record.SerializeAsString()};
+}
+
+std::optional<Record> open_record(const PoolKey& pool, std::string_view bytes) {
+  return read(pool, bytes, true);
+}
+
+std::optional<Record> reread_record(const PoolKey& pool, std::string_view bytes) {
+  return read(pool, bytes, false);
+}
+
+std::optional<Mark> reread_mark(const std::string& bytes) {
+  wire::Record record;
+  wire::Body body;
+  if (!record.ParseFromString(bytes) || !body.ParseFromString(record.body())) return std::nullopt;
+  Content content = read_content(wire::KIND_MARK, body);
+  auto* mark = std::get_if<Mark>(&content);
+  return mark == nullptr ? std::nullopt : std::optional(std::move(*mark));
+}
+
+}  // namespace waymark

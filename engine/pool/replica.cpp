@@ -1,0 +1,92 @@
+#include "pool/replica.hpp"
+
+#include "text/query.hpp"
+
+namespace waymark {
+
+Replica::Replica(Database& db, PoolId id, const PoolKey& pool, const PublicKey& self)
+    : db_(db), id_(id), pool_(pool), self_(self), roster_(pool), tree_(db, id) {
+  load_roster();
+}
+
+void Replica::load_roster() {
+  roster_ = Roster(pool_);
+  db_.each<std::string_view>(
+      "SELECT bytes FROM records WHERE pool = ? AND key < x'01' ORDER BY +id",
+      [&](std::string_view bytes) {
+        if (const std::optional<Record> record = reread_record(pool_, bytes)) roster_.apply(*record);
+      },
+      id_);
+}
+
+std::size_t Replica::add(std::vector<Record>& records) {
+  if (records.empty()) return 0;
+  std::size_t added = 0;
+  try {
+    db_.transaction([&] {
+      std::map<PublicKey, Author> authors;
+      std::uint64_t roster_before = 0;
+      do {
+        roster_before = roster_.version();
+        std::erase_if(records, [&](const Record& record) {
+          if (!roster_.accepts(record)) return false;
+          if (store(record, authors)) ++added;
+          return true;
+        });
+      } while (roster_.version() != roster_before);
+      for (const auto& [member, author] : authors) {
+        db_.run("UPDATE authors SET marks = marks + ? WHERE id = ?", author.marks, author.id);
+      }
+    });
+  } catch (...) {
+    load_roster();
+    throw;
+  }
+  version_ += added;
+  return added;
+}
+
+bool Replica::store(const Record& record, std::map<PublicKey, Author>& authors) {
+  if (db_.run("INSERT OR IGNORE INTO records (pool, key, bytes) VALUES (?, ?, ?)", id_, record.key,
+              Blob{record.bytes}) == 0) {
+    return false;
+  }
+  const std::int64_t row = db_.last_inserted();
+  tree_.touch(record.key);
+  roster_.apply(record);
+  const auto* mark = std::get_if<Mark>(&record.content);
+  if (mark == nullptr) return true;
+
+  Author& author = authors[record.by.member];
+  if (author.marks++ == 0) {
+    const auto known =
+        db_.value<AuthorId>("SELECT id FROM authors WHERE pool = ? AND member = ?", id_, record.by.member);
+    if (!known) db_.run("INSERT INTO authors (pool, member, marks) VALUES (?, ?, 0)", id_, record.by.member);
+    author.id = known.value_or(static_cast<AuthorId>(db_.last_inserted()));
+  }
+  if (record.by.member != self_) {
+    db_.run(
+        "INSERT INTO pool_marks (id, author, page, terms, weight, day, expires) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        row, author.id, page_key(mark->url), Blob{pack_terms(query_terms(mark->query))}, mark->weight,
+        record.by.day, record.by.expires);
+  }
+  return true;
+}
+
+bool Replica::has(const RecordKey& key) const {
+  return db_.count("SELECT 1 FROM records WHERE pool = ? AND key = ?", id_, key) != 0;
+}
+
+std::optional<std::string> Replica::bytes(const RecordKey& key) const {
+  return db_.value<std::string>("SELECT bytes FROM records WHERE pool = ? AND key = ?", id_, key);
+}
+
+std::map<PublicKey, Author> Replica::authors() const {
+  std::map<PublicKey, Author> authors;
+  db_.each<PublicKey, AuthorId, std::int64_t>(
+      "SELECT member, id, marks FROM authors WHERE pool = ?",
+      [&](const PublicKey& member, AuthorId id, std::int64_t marks) { authors[member] = {id, marks}; }, id_);
+  return authors;
+}
+
+}  // namespace waymark

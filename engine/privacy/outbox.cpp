@@ -1,0 +1,130 @@
+#include "privacy/outbox.hpp"
+
+#include <stdexcept>
+
+#include "text/clean.hpp"
+
+namespace waymark {
+namespace {
+
+template <class... Arguments>
+std::vector<OutboxMark> select(Database& db, Sql sql, const Arguments&... arguments) {
+  std::vector<OutboxMark> marks;
+  for (auto& [id, time, site, query, url, title, weight] :
+       db.rows<std::string, Instant, std::string, std::string, std::string, std::string, int>(sql,
+                                                                                              arguments...)) {
+    marks.push_back({std::move(id),
+                     time,
+                     std::move(site),
+                     {std::move(query), parse_url(url).value_or(Url()), std::move(title), weight}});
+  }
+  return marks;
+}
+
+}  // namespace
+
+void Outbox::follow(SearchId search) {
+  const bool follows = db_.count(
+                           "SELECT 1 FROM visits JOIN sources ON sources.id = source "
+                           "WHERE visits.id = ? AND NOT imported AND time >= ?",
+                           search, pool_.settings().joined) != 0 ||
+                       db_.count(
+                           "SELECT 1 FROM outbox INDEXED BY outbox_by_search "
+                           "WHERE search = ? AND pool = ? AND state = 'waiting' LIMIT 1",
+                           search, pool_.id()) != 0;
+  if (!follows) return;
+  db_.run(
+      "DELETE FROM outbox INDEXED BY outbox_by_search WHERE search = ?1 AND pool = ?2 AND state = 'waiting' "
+      "AND (page, query, url, title, weight > 0) NOT IN (SELECT page, query, url, title, weight > 0 "
+      "FROM own_marks JOIN searches ON searches.id = search WHERE search = ?1)",
+      search, pool_.id());
+  propose(search);
+}
+
+void Outbox::propose(SearchId search) {
+  for (const auto& [time, query, page, url, title, weight] :
+       db_.rows<Instant, std::string, PageKey, std::string, std::string, int>(
+           "SELECT time, query, page, url, title, weight FROM own_marks JOIN searches ON searches.id = "
+           "search "
+           "WHERE search = ? ORDER BY weight",
+           search)) {
+    const std::string site = parse_url(url).value_or(Url()).host;
+    if (rules_.blocks(site)) continue;
+    // Of several searches with the same verdict on a query and page, the firmest stands for all.
+    db_.run(
+        "INSERT INTO outbox (id, pool, state, search, time, page, query, url, site, title, weight) "
+        "VALUES (?, ?, 'waiting', ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (pool, page, query, weight > 0) DO "
+        "UPDATE "
+        "SET id = iif(url = excluded.url AND title = excluded.title, id, excluded.id), search = "
+        "excluded.search, "
+        "time = excluded.time, url = excluded.url, site = excluded.site, title = excluded.title, "
+        "weight = excluded.weight "
+        "WHERE state = 'waiting' AND (search = excluded.search OR abs(excluded.weight) > abs(weight))",
+        to_hex(view(draw<6>(random_))), pool_.id(), search, time, page, query, url, site, title, weight);
+  }
+}
+
+std::int64_t Outbox::add_since(Instant since) {
+  const std::int64_t before = count();
+  for (const auto& [search] : db_.rows<SearchId>("SELECT id FROM searches WHERE time >= ?", since))
+    propose(search);
+  return count() - before;
+}
+
+std::vector<OutboxMark> Outbox::list(const std::string& site, std::size_t offset, std::size_t limit) const {
+  return select(
+      db_,
+      "SELECT id, time, site, query, url, title, weight FROM outbox WHERE pool = ? AND state = 'waiting' "
+      "AND ? IN ('', site) ORDER BY time DESC, weight DESC, rowid LIMIT ? OFFSET ?",
+      pool_.id(), site, limit, offset);
+}
+
+std::int64_t Outbox::count(const std::string& site) const {
+  return db_.count(
+      "SELECT count(*) FROM outbox WHERE pool = ?1 AND state = 'waiting' AND (?2 = '' OR site = ?2)",
+      pool_.id(), site);
+}
+
+OutboxMark Outbox::waiting(const std::string& id) const {
+  std::vector<OutboxMark> found = select(db_,
+                                         "SELECT id, time, site, query, url, title, weight FROM outbox "
+                                         "WHERE id = ? AND +pool = ? AND state = 'waiting'",
+                                         id, pool_.id());
+  if (found.empty()) {
+    throw std::invalid_argument("no mark \"" + clean_text(id, kMaxNameBytes) + "\" waits in the outbox of " +
+                                pool_.settings().name + "; it may have changed since it was listed");
+  }
+  return std::move(found.front());
+}
+
+void Outbox::approve(std::span<const std::string> ids, Instant now) {
+  std::vector<Record> records;
+  for (const std::string& id : ids) {
+    OutboxMark entry = waiting(id);
+    records.push_back(pool_.seal_mark(std::move(entry.mark), day_of(entry.time), now));
+    db_.run("UPDATE outbox SET state = 'shared', record = ? WHERE id = ?", records.back().key, id);
+  }
+  pool_.publish(std::move(records));
+}
+
+void Outbox::discard(std::span<const std::string> ids) {
+  for (const std::string& id : ids)
+    db_.run("UPDATE outbox SET state = 'discarded' WHERE id = ?", waiting(id).id);
+}
+
+void Outbox::drop_blocked_sites() {
+  for (const auto& [id, site] : db_.rows<std::string, std::string>(
+           "SELECT id, site FROM outbox WHERE pool = ? AND state = 'waiting'", pool_.id())) {
+    if (rules_.blocks(site)) db_.run("DELETE FROM outbox WHERE id = ?", id);
+  }
+}
+
+std::vector<SearchId> Outbox::shared_searches(std::size_t limit) const {
+  std::vector<SearchId> searches;
+  db_.each<SearchId>(
+      "SELECT DISTINCT search FROM outbox WHERE pool = ? AND state = 'shared' ORDER BY time DESC LIMIT ?",
+      [&](SearchId search) { searches.push_back(search); }, pool_.id(), limit);
+  return searches;
+}
+
+}  // namespace waymark

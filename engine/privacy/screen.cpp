@@ -1,0 +1,137 @@
+#include "privacy/screen.hpp"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
+
+#include <algorithm>
+
+namespace waymark {
+namespace {
+
+constexpr auto kNone = std::string_view::npos;
+constexpr std::size_t kMaxDigitsInARow = 7;
+constexpr std::size_t kMaxDigitsInGroups = 8;  // A date has this many; a phone or card number has more.
+constexpr std::size_t kMaxWordLetters = 40;
+constexpr std::size_t kShortestToken = 16;
+constexpr std::size_t kMaxParameters = 4;
+
+constexpr std::string_view kPrivateEndings[] = {".corp", ".home",  ".home.arpa", ".internal", ".intranet",
+                                                ".lan",  ".local", ".localhost", ".onion",    ".ts.net"};
+constexpr std::string_view kPrivateParts[] = {
+    "account", "accounts", "admin",  "billing", "cart",  "checkout", "confirm",     "edit",     "inbox",
+    "invite",  "invoice",  "login",  "logout",  "oauth", "oauth2",   "orders",      "password", "private",
+    "reset",   "share",    "shared", "signin",  "sso",   "token",    "unsubscribe", "verify"};
+constexpr std::string_view kSecretNames[] = {"apikey", "api_key", "passwd", "password", "secret", "token"};
+
+using Strings = std::vector<std::string>;
+
+Strings split(std::string_view text, const char* separators) {
+  return absl::StrSplit(std::string(text), absl::ByAnyChar(separators), absl::SkipEmpty());
+}
+
+bool has_mail_address(std::string_view text) {
+  return std::ranges::any_of(split(text, " /&"), [](const std::string& word) {
+    const std::size_t at = word.find('@', 1);
+    const std::size_t dot = word.rfind('.', word.size() - 2);
+    return at != kNone && dot != kNone && dot > at + 1 && absl::ascii_isalpha(word[dot + 1]);
+  });
+}
+
+bool has_long_number(std::string_view text) {
+  std::size_t in_a_row = 0;
+  std::size_t in_groups = 0;
+  for (const char c : text) {
+    const bool digit = absl::ascii_isdigit(c);
+    in_a_row = digit ? in_a_row + 1 : 0;
+    in_groups = digit ? in_groups + 1
+                      : in_groups * static_cast<std::size_t>(std::string_view(" -()").find(c) != kNone);
+    if (in_a_row > kMaxDigitsInARow || in_groups > kMaxDigitsInGroups) return true;
+  }
+  return false;
+}
+
+// Words and identifiers change between letters, capitals and digits a few times; random strings keep
+// changing.
+bool looks_random(std::string_view run) {
+  const auto kind = [](char c) {
+    return absl::ascii_isdigit(c) ? 0 : 1 + static_cast<int>(absl::ascii_isupper(c));
+  };
+  std::size_t changes = 0;
+  std::size_t letters = 0;
+  for (std::size_t at = 0; at < run.size(); ++at) {
+    letters = absl::ascii_isalnum(run[at]) ? letters + 1 : 0;
+    if (letters > kMaxWordLetters) return true;
+    // A capital that starts a word in camelCase is one change, not two.
+    if (letters > 1 && kind(run[at]) != kind(run[at - 1]) && !(kind(run[at - 1]) == 2 && kind(run[at]) == 1))
+      ++changes;
+  }
+  const bool hexadecimal =
+      std::ranges::all_of(run, [](char c) { return absl::ascii_isxdigit(c) || c == '-'; });
+  const bool key_like = run.size() >= 20 && std::ranges::any_of(run, absl::ascii_isdigit) &&
+                        std::ranges::all_of(run, absl::ascii_isalnum);
+  return run.size() >= kShortestToken && (hexadecimal || key_like || changes * 4 > run.size());
+}
+
+bool has_token(std::string_view text) {
+  for (std::size_t start = 0; start < text.size();) {
+    const std::string_view::const_iterator stop = std::find_if(text.begin() + start, text.end(), [](char c) {
+      return !absl::ascii_isalnum(c) && c != '-' && c != '_';
+    });
+    const std::string_view run(text.begin() + start, stop);
+    if (run.size() >= kShortestToken && looks_random(run)) return true;
+    start += run.size() + 1;
+  }
+  return false;
+}
+
+// "password=hunter2", "token: abc" or "user:pass@host".
+bool has_credential(std::string_view text) {
+  const std::string lower = absl::AsciiStrToLower(std::string(text));
+  return std::ranges::any_of(kSecretNames,
+                             [&](std::string_view name) {
+                               return lower.find(std::string(name) + '=') != kNone ||
+                                      lower.find(std::string(name) + ':') != kNone;
+                             }) ||
+         std::ranges::any_of(split(lower, " /"), [](const std::string& word) {
+           return word.find('@') != kNone && word.find(':') < word.find('@');
+         });
+}
+
+void screen_text(std::string_view part, std::string_view text, Strings& flags) {
+  const auto flag = [&](bool found, std::string_view what) {
+    if (found) flags.push_back(std::string("the ").append(part).append(" has ").append(what));
+  };
+  flag(has_mail_address(text), "a mail address");
+  flag(has_credential(text), "a password or key");
+  flag(has_long_number(text), "a long number");
+  flag(has_token(text), "a random-looking token");
+}
+
+bool is_private_host(const std::string& host) {
+  // No top-level domain ends in a digit, so those are IPv4 addresses.
+  return host.find('.') == kNone || host.starts_with('[') || absl::ascii_isdigit(host.back()) ||
+         std::ranges::any_of(kPrivateEndings,
+                             [&](std::string_view ending) { return host.ends_with(ending); });
+}
+
+}  // namespace
+
+std::vector<std::string> screen(std::string_view query, const Url& url, std::string_view title) {
+  Strings flags;
+  screen_text("query", query, flags);
+  screen_text("title", title, flags);
+  const std::string rest = url.path + '?' + url.query + '#' + url.fragment;
+  screen_text("URL", absl::StrReplaceAll(rest, {{"%40", "@"}, {"%3A", ":"}, {"%3D", "="}, {"%20", " "}}),
+              flags);
+  if (is_private_host(url.host)) flags.emplace_back("the site is local or has no public name");
+  if (!url.port.empty()) flags.emplace_back("the site has an unusual port");
+  if (split(url.query, "&").size() > kMaxParameters) flags.emplace_back("the URL has many parameters");
+  const Strings parts = split(absl::AsciiStrToLower(url.path + '/' + url.fragment), "/.?!");
+  if (const auto part = std::ranges::find_first_of(parts, kPrivateParts); part != parts.end()) {
+    flags.push_back("the URL has \"" + *part + "\" in its path");
+  }
+  return flags;
+}
+
+}  // namespace waymark

@@ -1,0 +1,124 @@
+#include "profile/profile.hpp"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+#include "text/clean.hpp"
+#include "trust/habits.hpp"
+
+namespace waymark {
+namespace {
+
+void add_colleagues(const Pool& pool, std::vector<Colleague>& colleagues) {
+  const std::size_t first = colleagues.size();
+  const std::map<PublicKey, Author> authors = pool.replica().authors();
+  for (Member& member : pool.roster().members()) {
+    const auto author = authors.find(member.key);
+    colleagues.push_back({.pool = pool.settings().name,
+                          .name = std::move(member.name),
+                          .me = member.key == pool.member(),
+                          .inviter = member.inviter ? std::optional(first + *member.inviter) : std::nullopt,
+                          .author = author == authors.end() ? std::nullopt : std::optional(author->second.id),
+                          .levels = member.levels});
+  }
+}
+
+}  // namespace
+
+Profile::Profile(const std::filesystem::path& database, Random random)
+    : random_(std::move(random)),
+      db_(database.empty() ? ":memory:" : database),
+      reader_(database.empty() ? nullptr : std::make_unique<Database>(database, Database::Access::read)),
+      rules_(db_),
+      ranker_(reader_ ? *reader_ : db_) {
+  for (const auto& [id] : db_.rows<PoolId>("SELECT id FROM pools")) pools_.try_emplace(id, db_, id, random_);
+  absorb();
+  settle();
+}
+
+std::vector<Fate> Profile::record(const Source& source, std::span<const Event> events) {
+  Logged logged;
+  std::vector<WithdrawnMark> withdrawn;
+  const std::vector<Pool*> joined = pools();
+  db_.transaction([&] {
+    logged = log_events(db_, rules_, source, events);
+    for (const SearchId search : logged.touched) {
+      if (!derive_own_marks(db_, search, withdrawn)) continue;
+      for (Pool* pool : joined) outbox(*pool).follow(search);
+    }
+  });
+  unsettled_ |= ranker_.catch_up(db_, withdrawn);
+  return std::move(logged.fates);
+}
+
+void Profile::set_blocked(const std::string& site, bool blocked) {
+  rules_.set_blocked(site, blocked);
+  db_.transaction([&] {
+    for (Pool* pool : pools()) outbox(*pool).drop_blocked_sites();
+  });
+}
+
+std::vector<Pool*> Profile::pools() {
+  std::vector<Pool*> joined;
+  for (auto& [id, pool] : pools_) {
+    if (pool.settings().joined) joined.push_back(&pool);
+  }
+  return joined;
+}
+
+Pool& Profile::pool(std::string_view name) {
+  const std::vector<Pool*> joined = pools();
+  if (joined.empty()) {
+    throw std::invalid_argument(
+        "you are in no pool; `waymark pool create` or `waymark pool join` comes first");
+  }
+  std::vector<std::string> names;
+  for (Pool* pool : joined) {
+    if (name.empty() ? joined.size() == 1 : pool->settings().name == clean_text(name)) return *pool;
+    names.push_back(pool->settings().name);
+  }
+  throw std::invalid_argument(
+      name.empty() ? fmt::format("you are in several pools; name one with --pool: {}", fmt::join(names, ", "))
+                   : fmt::format("no pool is named \"{}\"; you are in: {}", clean_text(name, kMaxNameBytes),
+                                 fmt::join(names, ", ")));
+}
+
+Pool& Profile::prepare_pool(const std::optional<PoolKey>& key) {
+  const PoolId id = Pool::reserve(db_, key, random_);
+  Pool& pool = pools_.try_emplace(id, db_, id, random_).first->second;
+  if (pool.settings().joined) {
+    throw std::invalid_argument("you are a member of that pool already, as \"" + pool.settings().name + '"');
+  }
+  return pool;
+}
+
+void Profile::abandon(Pool& pool) {
+  db_.run("DELETE FROM pools WHERE id = ?", pool.id());
+  pools_.erase(pool.id());
+}
+
+void Profile::approve(Pool& pool, std::span<const std::string> ids, Instant now) {
+  db_.transaction([&] { outbox(pool).approve(ids, now); });
+  PoolSettings settings = pool.settings();
+  settings.levels = coarse_levels(read_habits(db_, outbox(pool).shared_searches(kExpertiseSearches)));
+  if (settings.levels == pool.settings().levels) return;
+  pool.save(std::move(settings));
+  pool.announce(now);
+}
+
+void Profile::absorb() { unsettled_ |= ranker_.catch_up(db_, {}); }
+
+void Profile::settle() {
+  const std::vector<Pool*> joined = pools();
+  std::uint64_t rosters = 0;
+  for (const Pool* pool : joined) rosters += pool->roster().version();
+  if (!unsettled_ && rosters == settled_rosters_) return;
+  std::vector<Colleague> colleagues;
+  for (const Pool* pool : joined) add_colleagues(*pool, colleagues);
+  ranker_.weigh(std::move(colleagues));
+  unsettled_ = false;
+  settled_rosters_ = rosters;
+}
+
+}  // namespace waymark

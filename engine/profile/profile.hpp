@@ -1,0 +1,58 @@
+// One person's Waymark: it carries each change from the activity log through marks and the outbox to the
+// pools and the ranking. One thread at a time may use it; `ranker().rank` is the exception.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <span>
+
+#include "activity/log.hpp"
+#include "privacy/outbox.hpp"
+#include "ranking/ranker.hpp"
+
+namespace waymark {
+
+class Profile {
+ public:
+  // An empty path makes a profile in memory, for one thread.
+  Profile(const std::filesystem::path& database, Random random);
+
+  Database& db() { return db_; }
+  RecordingRules& rules() { return rules_; }
+  const Ranker& ranker() const { return ranker_; }
+  const Random& random() const { return random_; }
+
+  // All or none, and on disk when it returns.
+  std::vector<Fate> record(const Source& source, std::span<const Event> events);
+  void set_blocked(const std::string& site, bool blocked);
+
+  // The pools that one has joined.
+  std::vector<Pool*> pools();
+  // By name; an empty name stands for the only one. Throws, listing the choices.
+  Pool& pool(std::string_view name);
+  // A pool that is yet to be founded (no key) or joined. References to pools stay valid.
+  Pool& prepare_pool(const std::optional<PoolKey>& key);
+  // Erases one that could not be founded, and with it the reference.
+  void abandon(Pool& pool);
+
+  Outbox outbox(Pool& pool) { return {db_, pool, rules_, random_}; }
+  void approve(Pool& pool, std::span<const std::string> ids, Instant now);
+
+  // Makes records that have reached a replica count in ranking. Trust takes a pass over all marks, so it
+  // waits for `settle`, which a caller may put off while more are on their way.
+  void absorb();
+  void settle();
+
+ private:
+  Random random_;
+  Database db_;
+  std::unique_ptr<Database> reader_;
+  RecordingRules rules_;
+  Ranker ranker_;
+  std::map<PoolId, Pool> pools_;
+  bool unsettled_ = false;
+  std::uint64_t settled_rosters_ = 0;
+};
+
+}  // namespace waymark

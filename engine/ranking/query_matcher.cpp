@@ -1,0 +1,81 @@
+#include "ranking/query_matcher.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace waymark {
+namespace {
+
+// Smoothing: with few queries stored, all words are about equally rare.
+constexpr double kImaginedQueries = 1000;
+constexpr double kImaginedUses = 10;
+
+constexpr double kUnrelated = 0.3;  // Similarities up to this one match not at all,
+constexpr double kSameNeed = 0.7;   // and from this one on, in full.
+
+constexpr double kRounding = 1e-9;
+
+}  // namespace
+
+QueryMatcher::QueryMatcher(const MarkIndex& index, const Terms& terms) : index_(index) {
+  const auto queries = static_cast<double>(index.query_count());
+  double total = 0;
+  for (const Term term : terms) {
+    const auto uses = static_cast<double>(index.queries_with(term).size());
+    words_.push_back({term, std::log1p((queries + kImaginedQueries) / (uses + kImaginedUses))});
+    total += words_.back().share;
+    sketch_ |= MarkIndex::sketch_bit(term);
+  }
+  for (Word& word : words_) word.share /= total;
+  std::ranges::stable_sort(words_, std::greater(), &Word::share);
+}
+
+double QueryMatcher::similarity(QueryId query) const {
+  const Terms& terms = index_.terms_of(query);
+  double share = 0;
+  double matching = 0;
+  for (const Word& word : words_) {
+    if (std::ranges::find(terms, word.term) == terms.end()) continue;
+    share += word.share;
+    ++matching;
+  }
+  return matching == 0 ? 0 : std::sqrt(share * matching / static_cast<double>(terms.size()));
+}
+
+bool QueryMatcher::may_reach(QueryId query, double least) const {
+  const MarkIndex::Sketch sketch = index_.sketch_of(query);
+  if ((sketch & sketch_) == 0) return false;
+  double share = 0;
+  double matching = 0;
+  for (const Word& word : words_) {
+    const double present = (sketch & MarkIndex::sketch_bit(word.term)) != 0 ? 1 : 0;
+    share += present * word.share;
+    matching += present;
+  }
+  // Each bit that is not ours stands for at least one word that does not match.
+  return share * matching + kRounding >= least * least * (matching + std::popcount(sketch & ~sketch_));
+}
+
+double QueryMatcher::match(QueryId query) const {
+  if (!may_reach(query, kUnrelated)) return 0;
+  return std::clamp((similarity(query) - kUnrelated) / (kSameNeed - kUnrelated), 0.0, 1.0);
+}
+
+std::vector<QueryId> QueryMatcher::queries_within(double least_similarity) const {
+  std::vector<QueryId> found;
+  double unread = 1;
+  for (const Word& word : words_) {
+    // A query with none of the words so far has at most the others' share.
+    if (unread + kRounding < least_similarity * least_similarity) break;
+    for (const QueryId query : index_.queries_with(word.term)) {
+      if (may_reach(query, least_similarity) && similarity(query) >= least_similarity) found.push_back(query);
+    }
+    unread -= word.share;
+  }
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
+}
+
+}  // namespace waymark

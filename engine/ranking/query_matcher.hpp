@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "ranking/mark_index.hpp"
+
+namespace waymark {
+
+// Compares one query with those in the index:
+//
+//   similarity = sqrt(share of this query's rarity that the other has × share of the other's words that
+//   match)
+class QueryMatcher {
+ public:
+  QueryMatcher(const MarkIndex& index, const Terms& terms);
+
+  double similarity(QueryId query) const;
+
+  // How far a mark for that query speaks to this one, from 0 to 1.
+  double match(QueryId query) const;
+
+  // Exactly the queries of at least this similarity, found from the rarest words alone.
+  std::vector<QueryId> queries_within(double least_similarity) const;
+
+ private:
+  struct Word {
+    Term term = 0;
+    double share = 0;  // Of the query's summed rarity.
+  };
+
+  // False only if the similarity is below `least`.
+  bool may_reach(QueryId query, double least) const;
+
+  const MarkIndex& index_;
+  absl::InlinedVector<Word, 8> words_;  // Rarest first.
+  MarkIndex::Sketch sketch_ = 0;
+};
+
+}  // namespace waymark

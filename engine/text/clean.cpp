@@ -1,0 +1,45 @@
+#include "text/clean.hpp"
+
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include "base/bytes.hpp"
+
+namespace waymark {
+namespace {
+
+bool separates(UChar32 c) {
+  if (c < 0x80) return c <= ' ' || c == 0x7f;
+  return u_charType(c) == U_CONTROL_CHAR || u_isUWhiteSpace(c) != 0 ||
+         u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) != 0;
+}
+
+UChar32 next_character(std::string_view text, std::size_t& at) {
+  UChar32 c = 0;
+  U8_NEXT(byte_data(text), at, text.size(), c);  // NOLINT: ICU's macro.
+  return c;
+}
+
+}  // namespace
+
+std::string clean_text(std::string_view text, std::size_t max_bytes) {
+  std::string clean;
+  clean.reserve(std::min(text.size(), max_bytes));
+  bool gap = false;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t start = at;
+    const UChar32 c = next_character(text, at);
+    if (c >= 0 && separates(c)) {
+      gap = !clean.empty();
+      continue;
+    }
+    const std::string_view character = c < 0 ? "\uFFFD" : text.substr(start, at - start);
+    if (clean.size() + (gap ? 1 : 0) + character.size() > max_bytes) break;
+    if (gap) clean += ' ';
+    gap = false;
+    clean += character;
+  }
+  return clean;
+}
+
+}  // namespace waymark

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/time.hpp"
+
+namespace waymark {
+
+// ISO 8601 and its common relatives: "2026-01-05", "2026/1/5 9:00", "2026-01-05T09:00:07.5+01:00". A time
+// without a zone is in the machine's. Throws on anything else, day-first and month-first dates included.
+Instant parse_time(std::string_view text);
+
+// What parse_time takes, and "today", "yesterday" or an age: "90m", "7d", "2 weeks ago", "1 year".
+Instant parse_since(std::string_view text, Instant now);
+
+std::string format_time(Instant time);  // "2026-01-05T09:00:07Z"
+std::string format_day(Day day);        // "2026-01-05"
+
+}  // namespace waymark

@@ -1,0 +1,31 @@
+// What a query typed into a web search engine is about, and how it was put.
+#pragma once
+
+#include <absl/container/inlined_vector.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace waymark {
+
+using Term = std::uint32_t;                  // The hash of a stem.
+using Terms = absl::InlinedVector<Term, 4>;  // Sorted and distinct.
+
+inline constexpr std::size_t kMaxTerms = 32;
+
+// The query's first kMaxTerms content words. Excluded words and filters such as site: are not among them;
+// stop words are only if there is nothing else.
+Terms query_terms(std::string_view query);
+
+// The stored form.
+std::string pack_terms(const Terms& terms);
+Terms unpack_terms(std::string_view bytes);
+
+struct QueryStyle {
+  bool phrase = false;     // Quotation marks.
+  bool operators = false;  // OR, AND, +word, -word, site: and the like.
+};
+QueryStyle query_style(std::string_view query);
+
+}  // namespace waymark

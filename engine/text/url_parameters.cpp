@@ -1,0 +1,63 @@
+#include "text/url_parameters.hpp"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "schemas/embedded.hpp"
+#include "text/json.hpp"
+
+namespace waymark {
+namespace {
+
+struct Rule {
+  std::string name;
+  bool prefix = false;
+  std::size_t shortest_value = 0;
+};
+
+std::vector<Rule> load_rules() {
+  const JsonDocument document(schemas::kUrlParameters);
+  std::vector<Rule> rules;
+  const auto add = [&](std::string_view list, std::size_t shortest_value) {
+    for (const JsonValue& entry : document.root()[list].items()) {
+      const std::string_view name = entry.text();
+      rules.push_back({std::string(name.substr(0, name.find('*'))), name.ends_with('*'), shortest_value});
+    }
+  };
+  add("credentials", 0);
+  add("tracking", 0);
+  add("credentials_when_long", document.root()["long"].integer());
+  return rules;
+}
+
+bool is_cut(std::string_view parameter) {
+  static const std::vector<Rule> rules = load_rules();
+  const std::size_t equals = parameter.find('=');
+  if (equals == std::string_view::npos) return false;
+  const std::string name = absl::AsciiStrToLower(std::string(parameter.substr(0, equals)));
+  return std::ranges::any_of(rules, [&](const Rule& rule) {
+    return (rule.prefix ? name.starts_with(rule.name) : name == rule.name) &&
+           parameter.size() - equals - 1 >= rule.shortest_value;
+  });
+}
+
+}  // namespace
+
+std::string cut_parameters(std::string_view text, std::string_view separators) {
+  std::size_t at = std::min(text.find_first_of(separators), text.size());
+  std::string kept(text.substr(0, at));
+  // A parameter that follows a cut one takes its separator, so that "?a&b" becomes "?b".
+  for (char inherited = 0; at < text.size();) {
+    const std::size_t end = std::min(text.find_first_of(separators, at + 1), text.size());
+    const std::string_view parameter = text.substr(at + 1, end - at - 1);
+    const char separator = inherited != 0 ? inherited : text[at];
+    inherited = is_cut(parameter) ? separator : '\0';
+    if (inherited == 0) kept.append(1, separator).append(parameter);
+    at = end;
+  }
+  return kept;
+}
+
+}  // namespace waymark
