@@ -1,13 +1,12 @@
 // Times re-ranking as a result page sees it, in real Chromium with the real extension, host and agent.
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { HOST, launch } from "../../tests/browser/support/browser.mjs";
+import { launch } from "../../tests/browser/support/browser.mjs";
 import { searchUrl } from "../../tests/browser/support/pages.mjs";
 import { startWeb } from "../../tests/browser/support/web.mjs";
+import { Profile } from "../../tests/support/profile.mjs";
 import { realisticPage } from "./page.mjs";
 
 const USAGE = "usage: run.mjs [--home PROFILE --cases FILE] [--loads N] [--search-ms N]";
@@ -25,10 +24,8 @@ if ((values.home && !values.cases) || !(loads >= 1 && searchMs >= 0)) {
   process.exit(2);
 }
 
-const folder = mkdtempSync(join(tmpdir(), "waymark-bench-"));
-const home = resolve(values.home ?? join(folder, "home"));
-const waymark = (...args) =>
-  execFileSync(join(HOST, "../waymark"), args, { env: { ...process.env, WAYMARK_HOME: home } });
+const profile = new Profile();
+if (values.home) profile.home = profile.env.WAYMARK_HOME = resolve(values.home);
 
 function madeUpCases() {
   return Array.from({ length: 50 }, (_, topic) => ({
@@ -42,17 +39,11 @@ function madeUpCases() {
 
 /** A past in which each search ended at its sixth result. */
 function importPast(cases) {
-  const lines = cases.map(({ query, results }, at) => {
+  const searches = cases.map(({ query, results }, at) => {
     const time = new Date(Date.now() - (at + 1) * 3_600_000).toISOString();
-    return JSON.stringify({
-      time,
-      query,
-      results,
-      clicks: [{ url: results.slice(0, 6).at(-1).url, time, dwell: 120 }],
-    });
+    return { time, query, results, clicks: [{ url: results.slice(0, 6).at(-1).url, time, dwell: 120 }] };
   });
-  writeFileSync(join(folder, "past.jsonl"), lines.join("\n"));
-  waymark("import", join(folder, "past.jsonl"));
+  return profile.import(...searches);
 }
 
 async function serve(response, search) {
@@ -90,9 +81,9 @@ const cases = values.cases
 const web = await startWeb();
 let chromium;
 try {
-  if (!values.home) importPast(cases);
-  waymark("rerank", cases[0].query, cases[0].results[0].url); // Returns once the agent has loaded the profile.
-  chromium = await launch("chromium", { folder, home, port: web.port });
+  if (!values.home) await importPast(cases);
+  await profile.json("rerank", cases[0].query, cases[0].results[0].url); // Returns once the agent has loaded the profile.
+  chromium = await launch("chromium", { folder: profile.scratch, home: profile.home, port: web.port });
   const times = (await measure(cases, web, chromium)).filter((ms) => ms !== null).sort((a, b) => a - b);
   const percentile = (share) => Math.round(times[Math.ceil(share * times.length) - 1] * 10) / 10;
   const page_bytes = Buffer.byteLength(realisticPage(cases[0]).join(""));
@@ -108,6 +99,5 @@ try {
 } finally {
   await chromium?.browser.close();
   web.close();
-  waymark("stop");
-  rmSync(folder, { recursive: true });
+  await profile.remove(); // Stops the agent; a profile given with --home is not in the scratch folder.
 }

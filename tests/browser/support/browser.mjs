@@ -2,9 +2,8 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { bin, root } from "../../support/profile.mjs";
 
-const root = fileURLToPath(new URL("../../..", import.meta.url));
 const puppeteer = createRequire(join(root, "extension/"))("puppeteer-core");
 const identity = JSON.parse(readFileSync(join(root, "extension/identity.json"), "utf8"));
 
@@ -12,7 +11,6 @@ const identity = JSON.parse(readFileSync(join(root, "extension/identity.json"), 
 const FIREFOX_UUID = "5d0c1f0e-7a54-4c58-9b7e-3f6a2d9c8e41";
 
 export const BROWSERS = ["chromium", "firefox"];
-export const HOST = join(root, "build/bin/waymark-host");
 
 function onPath(...names) {
   const folders = process.env.PATH.split(delimiter);
@@ -82,7 +80,7 @@ const KINDS = {
  * Starts a browser that keeps all its files in `folder`, browses the web on `port`, and runs the program
  * `host` for the Waymark profile `home`. `install` loads the extension into it.
  */
-export async function launch(kind, { folder, home, host = HOST, port }) {
+export async function launch(kind, { folder, home, host = bin("waymark-host"), port }) {
   const browser = await puppeteer.launch({
     ...KINDS[kind].options({ folder, host, port }),
     userDataDir: join(folder, "profile"),
