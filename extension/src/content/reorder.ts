@@ -33,7 +33,8 @@ export function reorder(
     const frame = card === undefined ? undefined : makeFrame(block ? "reasons" : "added", card);
     if (frame) {
       frames.push(frame);
-      if (block) block.prepend(frame);
+      // Beside a result rather than in it, where it would lie under what the engine positions absolutely.
+      if (block) block.before(frame);
       else previous.after(frame);
     }
     previous = block ?? frame ?? previous;

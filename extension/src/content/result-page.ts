@@ -14,11 +14,14 @@ const HOLD_MS = 100;
 
 /**
  * Keeps an element from being drawn, so that the user does not see one order jump to another, and the
- * answer does not wait behind a layout that it would undo. An animation leaves the DOM alone, and ends by itself.
+ * answer does not wait behind a layout that it would undo. An animation leaves the DOM alone.
  */
 function hold(root: Element): Animation {
   const hidden = { contentVisibility: "hidden", containIntrinsicBlockSize: "100vh" };
-  return root.animate([hidden, hidden], HOLD_MS);
+  const animation = root.animate([hidden, hidden], HOLD_MS);
+  animation.pause(); // While it runs, the browser draws a frame for each refresh of the screen.
+  setTimeout(() => animation.cancel(), HOLD_MS);
+  return animation;
 }
 
 export type Arrival = "fresh" | "revisit" | "already open";
@@ -104,6 +107,7 @@ export class ResultPage {
     // While the page is being parsed, the list is whole only once what follows it is there.
     if (document.readyState === "loading" && !document.querySelector(this.engine.end)) return;
     const results = readResults(document, this.engine);
+    if (results.length === 0) this.#held?.cancel();
     const { stale } = this;
     if (results.every(({ block, url }, at) => block === stale[at]?.block && url === stale[at].url)) return;
     this.#query = readQuery(document, this.engine);

@@ -112,7 +112,7 @@ function PoolOutbox({ pool }: { pool: Pool }) {
           />
         ))}
       </ul>
-      <Pager offset={offset} total={total} turn={setOffset} />
+      {list.value && <Pager offset={offset} total={total} turn={setOffset} />}
     </section>
   );
 }
