@@ -22,22 +22,26 @@ const result = ({ url, title }, at) =>
    ${times(5, (part) => nest(8, at + part, "<span>More about this result</span>"))}
    <div data-sncf="1">${"Some words from the page, around those of the query. ".repeat(3)}</div></div>`;
 
-/** The page's own clock: it starts when the last result has been parsed, and stops when the order changes. */
-const STOPWATCH = `<script>
-  window.appeared = performance.now();
-  window.latency = new Promise((resolve) => {
-    new MutationObserver(() => resolve(performance.now() - appeared))
-      .observe(document.getElementById("rso"), { childList: true, subtree: true });
-    addEventListener("load", () => setTimeout(resolve, 600, null));
-  });
+/** The page's own clock. It starts once the last result is in the DOM, and stops when the order changes. */
+const CLOCK = `<script>
+  function startClock() {
+    const appeared = performance.now();
+    window.latency = new Promise((resolve) => {
+      new MutationObserver(() => resolve(performance.now() - appeared))
+        .observe(document.getElementById("rso"), { childList: true, subtree: true });
+      setTimeout(resolve, 1000, null);
+    });
+  }
 </script>`;
 
-/** The page in the two parts that an engine sends: what it knows at once, and the results. */
+/** The parts of the page, in order. An engine can send the header before it has searched. */
 export function realisticPage({ query, results }) {
-  return [
-    `<!doctype html><meta charset="utf-8"><title>${escapeHtml(query)}</title>${STYLE}${script(2500)}
-    <body><header>${widgets(40, 100)}</header>`,
-    `<div id="rcnt"><div id="center_col">${widgets(100, 400)}<div id="rso">${results.map(result).join("")}</div>${STOPWATCH}
-    <div id="botstuff">${widgets(15, 200)}</div></div><div id="rhs">${widgets(15, 300)}</div></div>${script(1500)}`,
-  ];
+  return {
+    header: `<!doctype html><meta charset="utf-8"><title>${escapeHtml(query)}</title>${STYLE}${CLOCK}
+      ${script(2500)}<body><header>${widgets(40, 100)}</header>`,
+    upToResults: `<div id="rcnt"><div id="center_col">${widgets(100, 400)}
+      <div id="rso">${results.map(result).join("")}</div>`,
+    rest: `<div id="botstuff">${widgets(15, 200)}</div></div><div id="rhs">${widgets(15, 300)}</div></div>`,
+    script: script(1500),
+  };
 }

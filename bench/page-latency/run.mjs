@@ -9,13 +9,15 @@ import { startWeb } from "../../tests/browser/support/web.mjs";
 import { Profile } from "../../tests/support/profile.mjs";
 import { realisticPage } from "./page.mjs";
 
-const USAGE = "usage: run.mjs [--home PROFILE --cases FILE] [--loads N] [--search-ms N]";
+const USAGE = "usage: run.mjs [--home PROFILE --cases FILE] [--loads N] [--search-ms N] [--scripted]";
 const WARM_UP_LOADS = 3;
 /** People pause between searches, so one load's frames and events do not run into the next. */
 const PAUSE_MS = 400;
 
 const text = { type: "string" };
-const { values } = parseArgs({ options: { home: text, cases: text, loads: text, "search-ms": text } });
+const { values } = parseArgs({
+  options: { home: text, cases: text, loads: text, "search-ms": text, scripted: { type: "boolean" } },
+});
 const loads = Number(values.loads ?? 100);
 /** How long the engine takes between the page's header and its results. */
 const searchMs = Number(values["search-ms"] ?? 200);
@@ -46,11 +48,26 @@ function importPast(cases) {
   return profile.import(...searches);
 }
 
-async function serve(response, search) {
-  const [header, results] = realisticPage(search);
-  response.writeHead(200, { "content-type": "text/html" }).write(header);
+/** As Google and Bing do: the results come in the page's HTML, and more of the page follows them. */
+async function loadStreamed(page, web, search) {
+  const { header, upToResults, rest, script } = realisticPage(search);
+  const address = web.page(searchUrl(search.query), async (response) => {
+    response.writeHead(200, { "content-type": "text/html" }).write(header);
+    await sleep(searchMs);
+    response.end(`${upToResults}<script>startClock()</script>${rest}${script}`);
+  });
+  await page.goto(address);
+}
+
+/** As DuckDuckGo does: a script puts the results into a page that has loaded. */
+async function loadScripted(page, web, search) {
+  const { header, upToResults, rest, script } = realisticPage(search);
+  await page.goto(web.page(searchUrl(search.query), header + script));
   await sleep(searchMs);
-  response.end(results);
+  await page.evaluate((html) => {
+    document.body.insertAdjacentHTML("beforeend", html);
+    window.startClock();
+  }, upToResults + rest);
 }
 
 /** The latency of each load in milliseconds; null where the page stayed as it was. */
@@ -65,7 +82,7 @@ async function measure(cases, web, { browser, origin, install }) {
   const latencies = [];
   for (let load = 0; load < WARM_UP_LOADS + loads; load++) {
     const search = cases[load % cases.length];
-    await page.goto(web.page(searchUrl(search.query), (response) => serve(response, search)));
+    await (values.scripted ? loadScripted : loadStreamed)(page, web, search);
     latencies.push(await page.evaluate(() => window.latency));
     await sleep(PAUSE_MS);
   }
@@ -83,10 +100,15 @@ let chromium;
 try {
   if (!values.home) await importPast(cases);
   await profile.json("rerank", cases[0].query, cases[0].results[0].url); // Returns once the agent has loaded the profile.
-  chromium = await launch("chromium", { folder: profile.scratch, home: profile.home, port: web.port });
+  chromium = await launch("chromium", {
+    folder: profile.scratch,
+    home: profile.home,
+    port: web.port,
+    networkEnabled: false,
+  });
   const times = (await measure(cases, web, chromium)).filter((ms) => ms !== null).sort((a, b) => a - b);
   const percentile = (share) => Math.round(times[Math.ceil(share * times.length) - 1] * 10) / 10;
-  const page_bytes = Buffer.byteLength(realisticPage(cases[0]).join(""));
+  const page_bytes = Buffer.byteLength(Object.values(realisticPage(cases[0])).join(""));
   console.log(
     JSON.stringify({
       loads,

@@ -10,7 +10,15 @@ async function killBackground({ kind, browser, home }) {
     const target = await browser.waitForTarget((candidate) => candidate.type() === "service_worker");
     await (await target.worker()).close();
   } else {
-    await home.evaluate(async () => (await chrome.runtime.getBackgroundPage()).location.reload());
+    await home.evaluate(async () =>
+      Object.assign(await chrome.runtime.getBackgroundPage(), { old: true }).location.reload(),
+    );
+    await until("a new background", () =>
+      home.evaluate(async () => {
+        const { old, document } = await chrome.runtime.getBackgroundPage();
+        return !old && document.readyState === "complete";
+      }),
+    );
   }
 }
 
@@ -35,6 +43,7 @@ inEachBrowser("delivery", async (t, { web, desk, profile }) => {
     const page = await desk.open(url);
     const visit = await desk.event(url, "visit").finally(() => strike(pid));
     await copyText(page);
+    await desk.event(url, "copy");
     await page.close();
     await assertAllStoredOnce(desk);
     assert.ok(timesSent(visit) >= 2);
@@ -59,8 +68,7 @@ inEachBrowser("delivery", async (t, { web, desk, profile }) => {
     const connections = () => desk.sent().filter(({ method }) => method === "settings").length;
     const before = connections();
     await killBackground(desk);
-    // Chromium starts a new worker for the click; a reloaded Firefox page has to be waited for.
-    if (desk.kind === "firefox") await until("a new background", () => connections() > before);
+
     await follow(page, "main .organic", results[0].url);
     assert.equal((await desk.event(results[0].url, "visit")).from, visit);
     assert.ok(connections() > before);

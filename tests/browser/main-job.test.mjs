@@ -107,7 +107,7 @@ for (const [aKind, bKind] of [
 
     if (process.env.WAYMARK_SCREENSHOT && bKind === "chromium") {
       await frameShowing(page, /reordered/);
-      await page.setViewport({ width: 740, height: 480, deviceScaleFactor: 2 });
+      await page.setViewport({ width: 740, height: 468, deviceScaleFactor: 2 });
       await page.screenshot({
         path: fileURLToPath(new URL("../../docs/images/reranked.png", import.meta.url)),
       });

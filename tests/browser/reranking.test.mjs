@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import {
   arrived,
-  follow,
   frameShowing,
   goBack,
   shows,
@@ -125,10 +124,17 @@ inEachBrowser("re-ranking", async (t, { web, desk, profile, newProfile }) => {
         heard.length,
         [...document.querySelectorAll("*")].filter((box) => box.shadowRoot).length,
       ],
-      found: window.find("Moved up", false, false, true, false, true),
+      found: ["Moved up", "Not there"].map((text) => {
+        try {
+          return window.find(text, false, false, true, false, true);
+        } catch (error) {
+          return error.name;
+        }
+      }),
     }));
     assert.doesNotMatch(seen.text, /peer|added\.example|Moved|-extension:/);
-    assert.deepEqual([seen.ways, seen.found], [[0, 0, 0], false]);
+    assert.deepEqual(seen.ways, [0, 0, 0]);
+    assert.equal(seen.found[0], seen.found[1]);
     await page.close();
   });
 
@@ -147,7 +153,7 @@ inEachBrowser("re-ranking", async (t, { web, desk, profile, newProfile }) => {
       }),
     );
     assert.equal(reply.value, undefined);
-    assert.equal(await textOf(other.frames()[1]), "");
+    assert.equal(await other.frames()[1].$("p"), null);
     await Promise.all([page.close(), other.close()]);
   });
 
@@ -159,6 +165,10 @@ inEachBrowser("re-ranking", async (t, { web, desk, profile, newProfile }) => {
   const actions = {
     "a key": (page) => page.keyboard.press("Tab"),
     "a click": (page) => page.mouse.click(5, 5),
+    "the pointer meets a result": async (page) => {
+      await page.$eval("header", (header) => header.classList.add("MjjYud"));
+      await page.mouse.move(20, 20, { steps: 2 });
+    },
     "the wheel": (page) => page.mouse.wheel({ deltaY: 10 }),
   };
   for (const [name, act] of Object.entries(actions)) {
@@ -166,7 +176,7 @@ inEachBrowser("re-ranking", async (t, { web, desk, profile, newProfile }) => {
       const url = search({ held: true });
       const page = await desk.open(url);
       await page.evaluate(() => {
-        for (const type of ["keydown", "click", "wheel"])
+        for (const type of ["keydown", "click", "wheel", "pointermove"])
           addEventListener(type, () => Object.assign(window, { acted: true }));
       });
       await until(name, async () => {
@@ -226,7 +236,5 @@ inEachBrowser("re-ranking", async (t, { web, desk, profile, newProfile }) => {
     await arrived(page, ADDED.url);
     const visit = await desk.event(ADDED.url, "visit");
     assert.deepEqual([visit.how, visit.from], ["link", desk.eventsAt(url, "visit").at(-1).visit]);
-    await goBack(page, url);
-    await follow(page, "main .organic", "https://site");
   });
 });

@@ -43,6 +43,8 @@ const KINDS = {
           "--disable-component-update",
           "--disable-gpu",
           "--disable-quic",
+          // An emulated scale does not reach frames of another origin.
+          ...(process.env.WAYMARK_SCREENSHOT ? ["--force-device-scale-factor=2"] : []),
           ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
         ],
       };
@@ -78,13 +80,14 @@ const KINDS = {
 
 /**
  * Starts a browser that keeps all its files in `folder`, browses the web on `port`, and runs the program
- * `host` for the Waymark profile `home`. `install` loads the extension into it.
+ * `host` for the Waymark profile `home`. Other options are Puppeteer's. `install` loads the extension.
  */
-export async function launch(kind, { folder, home, host = bin("waymark-host"), port }) {
+export async function launch(kind, { folder, home, host = bin("waymark-host"), port, ...options }) {
   const browser = await puppeteer.launch({
     ...KINDS[kind].options({ folder, host, port }),
     userDataDir: join(folder, "profile"),
     defaultViewport: null,
+    ...options,
     env: { PATH: process.env.PATH, HOME: folder, WAYMARK_HOME: home },
   });
   return {
