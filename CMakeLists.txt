@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
 project(Waymark VERSION 0.1.0 LANGUAGES CXX)
 
-option(WAYMARK_DEVELOP "Build the tests and the lab, with warnings as errors" ON)
+option(WAYMARK_TESTS "Build the tests" OFF)
+option(WAYMARK_WERROR "Treat warnings in the source as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -21,7 +22,7 @@ function(waymark_folder target)
   target_include_directories(${target} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
-    -fstack-protector-strong $<$<BOOL:${WAYMARK_DEVELOP}>:-Werror>)
+    -fstack-protector-strong $<$<BOOL:${WAYMARK_WERROR}>:-Werror>)
 endfunction()
 
 add_subdirectory(schemas)
@@ -29,8 +30,8 @@ add_subdirectory(platform)
 add_subdirectory(engine)
 add_subdirectory(agent)
 add_subdirectory(native-messaging)
-if(WAYMARK_DEVELOP)
-  add_subdirectory(bench)
+add_subdirectory(bench)
+if(WAYMARK_TESTS)
   add_subdirectory(tests)
 endif()
 

@@ -2,6 +2,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(waymark_engine STATIC ${sources})
 waymark_folder(waymark_engine)
 target_link_libraries(waymark_engine
-  PUBLIC waymark_schemas fmt::fmt absl::flat_hash_map absl::inlined_vector simdjson::simdjson
-  PRIVATE absl::strings Boost::date_time CURL::libcurl ICU::uc PkgConfig::sodium SQLite::SQLite3
+  PUBLIC waymark_schemas fmt::fmt absl::flat_hash_map absl::inlined_vector absl::strings
+  PRIVATE simdjson::simdjson Boost::date_time CURL::libcurl ICU::uc PkgConfig::sodium SQLite::SQLite3
           ${STEMMER_LIBRARY})

@@ -56,13 +56,6 @@ PoolSettings read_new_settings(const Call& call, std::string_view default_name,
   return settings;
 }
 
-void become_member(Profile& profile, Pool& pool, PoolSettings settings) {
-  settings.joined = wall_clock();
-  pool.save(std::move(settings));
-  pool.announce(wall_clock());
-  profile.settle();
-}
-
 Json describe(Agent& agent, Pool& pool) {
   const std::string problem = agent.network.problem(pool);
   const auto profile = agent.profile.lock();
@@ -108,7 +101,7 @@ Json create_pool(const Call& call) {
   {
     const auto profile = agent.profile.lock();
     pool.found(settings.name, wall_clock());
-    become_member(*profile, pool, settings);
+    profile->enter(pool, settings, wall_clock());
   }
   return describe(agent, pool);
 }
@@ -127,7 +120,7 @@ Json join_pool(const Call& call) {
     agent.network.close(pool);
     throw;
   }
-  become_member(*agent.profile.lock(), pool, settings);
+  agent.profile.lock()->enter(pool, settings, wall_clock());
   agent.network.sync(pool);
   return describe(agent, pool);
 }

@@ -50,10 +50,9 @@ void import_files(Console& console, const std::vector<std::string>& files) {
   }
   Json total;
   for (const std::string& name : files) {
-    const os::Descriptor file = name == "-" ? os::Descriptor() : os::open_for_reading(name, name);
-    const Json report =
-        console.call("import", {{"path", os::shareable_path(file ? file.get() : os::kStandardInput)},
-                                {"name", file ? name : "standard input"}});
+    const os::Descriptor file = name == "-" ? os::open_standard_input() : os::open_for_reading(name, name);
+    const Json report = console.call("import", {{"path", os::shareable_path(file.get())},
+                                                {"name", name == "-" ? "standard input" : name}});
     for (const auto& [key, value] : report.items()) {
       if (value.is_number())
         total[key] = (total.contains(key) ? total[key].get<std::int64_t>() : 0) + value.get<std::int64_t>();

@@ -32,9 +32,12 @@ std::string Rpc::exchange(std::string_view request) {
   return std::move(reply.bytes);
 }
 
+std::string Rpc::request(const std::string& method, const Json& params) {
+  return to_text({{"jsonrpc", "2.0"}, {"id", 1}, {"method", method}, {"params", params}});
+}
+
 Json Rpc::call(const std::string& method, const Json& params) {
-  Json reply =
-      Json::parse(exchange(to_text({{"jsonrpc", "2.0"}, {"id", 1}, {"method", method}, {"params", params}})));
+  Json reply = Json::parse(exchange(request(method, params)));
   if (reply.contains("error")) throw std::runtime_error(reply["error"]["message"].get<std::string>());
   return std::move(reply["result"]);
 }

@@ -20,6 +20,8 @@ class Rpc {
   // Throws with the agent's message if the method fails.
   Json call(const std::string& method, const Json& params = Json::object());
 
+  static std::string request(const std::string& method, const Json& params);
+
   // Sends one frame, and returns the next.
   std::string exchange(std::string_view request);
 

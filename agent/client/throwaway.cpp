@@ -18,9 +18,9 @@ ThrowawayMember::~ThrowawayMember() {
   std::filesystem::remove_all(folder_, ignored);
 }
 
-Json ThrowawayMember::call(const std::string& method, const Json& params) {
+Rpc& ThrowawayMember::host() {
   if (!host_) host_.emplace(Rpc::through_host(folder_));
-  return host_->call(method, params);
+  return *host_;
 }
 
 void ThrowawayMember::stop() {

@@ -14,8 +14,14 @@ class ThrowawayMember {
   ThrowawayMember& operator=(const ThrowawayMember&) = delete;
   ~ThrowawayMember();
 
-  // Starts the host and the agent if they are not running.
-  Json call(const std::string& method, const Json& params = Json::object());
+  const std::filesystem::path& folder() const { return folder_; }
+
+  // These start the host and the agent if they are not running.
+  Rpc& host();
+  Json call(const std::string& method, const Json& params = Json::object()) {
+    return host().call(method, params);
+  }
+
   void stop();
 
  private:

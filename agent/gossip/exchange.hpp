@@ -17,11 +17,14 @@ struct Traffic {
   std::size_t sent = 0;
 };
 
+inline std::vector<Prefix> whole_pool() {
+  return {shelf_prefix(Shelf::roster), shelf_prefix(Shelf::content)};
+}
+
 class Exchange {
  public:
-  // Covers the branches of `filter`, one after another; by default, the roster and then all content.
-  Exchange(Replica& replica, Traffic& traffic,
-           std::vector<Prefix> filter = {shelf_prefix(Shelf::roster), shelf_prefix(Shelf::content)});
+  // Covers the branches of `filter`, one after another.
+  Exchange(Replica& replica, Traffic& traffic, std::vector<Prefix> filter = whole_pool());
 
   // Empty once it is over. Each request is followed by one call to `take`.
   std::optional<wire::Message> next();

@@ -10,9 +10,10 @@ namespace waymark {
 namespace {
 
 // A logistic regression, fitted to the sessions of Hagen et al. (2013) and Gayo-Avello (2009).
-constexpr double kBias = -1.38;
-constexpr double kPerLogMinute = 0.90;
-constexpr double kPerOverlap = -4.38;
+constexpr double kBias = -2.07;
+constexpr double kPerLogGap = 0.77;
+constexpr double kPerRootOverlap = -3.91;
+constexpr double kGapUnitSeconds = 10;
 
 std::vector<std::uint32_t> trigrams(std::string_view query) {
   std::vector<std::uint32_t> grams;
@@ -81,8 +82,9 @@ void decide(Database& db, const Row& previous, const Row& row) {
 }  // namespace
 
 bool opens_session(std::string_view previous_query, std::string_view query, Millis gap) {
-  const double minutes = seconds_of(gap) / 60;
-  return kBias + kPerLogMinute * std::log1p(minutes) + kPerOverlap * overlap(previous_query, query) > 0;
+  return kBias + kPerLogGap * std::log1p(seconds_of(gap) / kGapUnitSeconds) +
+             kPerRootOverlap * std::sqrt(overlap(previous_query, query)) >
+         0;
 }
 
 std::optional<SearchId> place_in_session(Database& db, SearchId search) {

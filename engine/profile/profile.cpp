@@ -93,6 +93,13 @@ Pool& Profile::prepare_pool(const std::optional<PoolKey>& key) {
   return pool;
 }
 
+void Profile::enter(Pool& pool, PoolSettings settings, Instant now) {
+  settings.joined = now;
+  pool.save(std::move(settings));
+  pool.announce(now);
+  settle();
+}
+
 void Profile::abandon(Pool& pool) {
   db_.run("DELETE FROM pools WHERE id = ?", pool.id());
   pools_.erase(pool.id());

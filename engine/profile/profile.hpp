@@ -33,6 +33,8 @@ class Profile {
   Pool& pool(std::string_view name);
   // A pool that is yet to be founded (no key) or joined. References to pools stay valid.
   Pool& prepare_pool(const std::optional<PoolKey>& key);
+  // Completes either, once the roster has this device.
+  void enter(Pool& pool, PoolSettings settings, Instant now);
   // Erases one that could not be founded, and with it the reference.
   void abandon(Pool& pool);
 

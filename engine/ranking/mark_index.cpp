@@ -19,40 +19,35 @@ void erase_one(List& list, Value value) {
 
 }  // namespace
 
-QueryId MarkIndex::intern(const Terms& terms) {
-  const auto [entry, fresh] = query_ids_.try_emplace(terms, static_cast<QueryId>(queries_.size()));
-  if (!fresh) return entry->second;
+QueryRef MarkIndex::intern(const Terms& terms) {
+  const auto [entry, fresh] = query_ids_.try_emplace(terms);
+  QueryRef& query = entry->second;
+  if (!fresh) return query;
   if (free_queries_.empty()) {
-    queries_.emplace_back();
-    sketches_.emplace_back();
-  } else {
-    entry->second = free_queries_.back();
-    free_queries_.pop_back();
+    free_queries_.push_back(static_cast<std::uint32_t>(briefs_.size()));
+    briefs_.emplace_back();
+    terms_.emplace_back();
   }
-  const QueryId id = entry->second;
-  queries_[id].terms = terms;
-  sketches_[id] = 0;
-  for (const Term term : terms) {
-    postings_[term].push_back(id);
-    sketches_[id] |= sketch_bit(term);
-  }
-  return id;
+  query.id = free_queries_.back();
+  free_queries_.pop_back();
+  terms_[query.id] = terms;
+  for (const Term term : terms) query.sketch |= sketch_bit(term);
+  for (const Term term : terms) postings_[term].push_back(query);
+  return query;
 }
 
-void MarkIndex::release(QueryId id) {
-  for (const Term term : queries_[id].terms) {
-    erase_one(postings_[term], id);
+void MarkIndex::release(QueryRef query) {
+  for (const Term term : terms_of(query)) {
+    erase_one(postings_[term], query);
     if (postings_[term].empty()) postings_.erase(term);
   }
-  query_ids_.erase(queries_[id].terms);
-  free_queries_.push_back(id);
+  query_ids_.erase(terms_of(query));
+  free_queries_.push_back(query.id);
 }
 
 void MarkIndex::add(PageKey page, const Terms& terms, IndexedMark mark) {
   mark.query = intern(terms);
-  Query& query = queries_[mark.query];
-  ++query.marks;
-  if (mark.weight > 0) query.served.push_back(page);
+  briefs_[mark.query.id].push_back({page, mark.author, mark.weight});
   pages_[page].push_back(mark);
 }
 
@@ -63,9 +58,8 @@ void MarkIndex::remove(PageKey page, AuthorId author, std::int64_t row) {
   auto* const mark =
       find_last(marks, [&](const IndexedMark& m) { return m.author == author && m.row == row; });
   if (mark == marks.end()) return;
-  Query& query = queries_[mark->query];
-  if (mark->weight > 0) erase_one(query.served, page);
-  if (--query.marks == 0) release(mark->query);
+  erase_one(briefs_[mark->query.id], MarkBrief{page, author, mark->weight});
+  if (marks_for(mark->query).empty()) release(mark->query);
   marks.erase(mark);
   if (marks.empty()) pages_.erase(entry);
 }
@@ -75,9 +69,9 @@ std::span<const IndexedMark> MarkIndex::marks_on(PageKey page) const {
   return entry == pages_.end() ? std::span<const IndexedMark>() : entry->second;
 }
 
-std::span<const QueryId> MarkIndex::queries_with(Term term) const {
+std::span<const QueryRef> MarkIndex::queries_with(Term term) const {
   const auto entry = postings_.find(term);
-  return entry == postings_.end() ? std::span<const QueryId>() : entry->second;
+  return entry == postings_.end() ? std::span<const QueryRef>() : entry->second;
 }
 
 }  // namespace waymark

@@ -16,16 +16,32 @@
 
 namespace waymark {
 
-using QueryId = std::uint32_t;
+// A query in the index. The sketch has one of its 32 bits set for each term, which rules most queries out
+// without a trip to memory for their terms.
+struct QueryRef {
+  std::uint32_t id = 0;
+  std::uint32_t sketch = 0;
+  auto operator<=>(const QueryRef&) const = default;
+};
+
+inline std::uint32_t sketch_bit(Term term) { return std::uint32_t{1} << (term % 32); }
 
 struct IndexedMark {
-  std::int64_t row = 0;  // In own_marks or, for another author, in records.
+  std::uint32_t row = 0;  // In own_marks or, for another author, in records.
   AuthorId author{};
-  QueryId query = 0;  // Set by the index.
+  QueryRef query;  // Set by the index.
   std::uint16_t day = 0;
   std::uint16_t expires = 0;
   std::int8_t weight = 0;  // In hundredths.
   bool signpost = false;
+};
+
+// As much of a mark as is kept with its query.
+struct MarkBrief {
+  PageKey page{};
+  AuthorId author{};
+  std::int8_t weight = 0;
+  bool operator==(const MarkBrief&) const = default;
 };
 
 class MarkIndex {
@@ -42,33 +58,21 @@ class MarkIndex {
 
   // How many distinct queries there are, and which of them have a term.
   std::size_t query_count() const { return query_ids_.size(); }
-  std::span<const QueryId> queries_with(Term term) const;
-  const Terms& terms_of(QueryId query) const { return queries_[query].terms; }
+  std::span<const QueryRef> queries_with(Term term) const;
+  const Terms& terms_of(QueryRef query) const { return terms_[query.id]; }
 
-  // A summary of a query's terms, one bit for each, that rules most queries out without reading them.
-  using Sketch = std::uint32_t;
-  static Sketch sketch_bit(Term term) { return Sketch{1} << (term % 32); }
-  Sketch sketch_of(QueryId query) const { return sketches_[query]; }
-
-  // The pages that served a query, once for each positive mark.
-  std::span<const PageKey> pages_for(QueryId query) const { return queries_[query].served; }
+  std::span<const MarkBrief> marks_for(QueryRef query) const { return briefs_[query.id]; }
 
  private:
-  struct Query {
-    Terms terms;
-    absl::InlinedVector<PageKey, 2> served;
-    std::uint32_t marks = 0;
-  };
-
-  QueryId intern(const Terms& terms);
-  void release(QueryId id);
+  QueryRef intern(const Terms& terms);
+  void release(QueryRef query);
 
   absl::flat_hash_map<PageKey, absl::InlinedVector<IndexedMark, 1>> pages_;
-  absl::flat_hash_map<Terms, QueryId> query_ids_;
-  absl::flat_hash_map<Term, absl::InlinedVector<QueryId, 4>> postings_;
-  std::vector<Query> queries_;
-  std::vector<Sketch> sketches_;
-  std::vector<QueryId> free_queries_;
+  absl::flat_hash_map<Terms, QueryRef> query_ids_;
+  absl::flat_hash_map<Term, absl::InlinedVector<QueryRef, 2>> postings_;
+  std::vector<absl::InlinedVector<MarkBrief, 1>> briefs_;  // By query, as is the next.
+  std::vector<Terms> terms_;
+  std::vector<std::uint32_t> free_queries_;
 };
 
 }  // namespace waymark

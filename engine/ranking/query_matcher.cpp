@@ -25,31 +25,32 @@ QueryMatcher::QueryMatcher(const MarkIndex& index, const Terms& terms) : index_(
     const auto uses = static_cast<double>(index.queries_with(term).size());
     words_.push_back({term, std::log1p((queries + kImaginedQueries) / (uses + kImaginedUses))});
     total += words_.back().share;
-    sketch_ |= MarkIndex::sketch_bit(term);
+    sketch_ |= sketch_bit(term);
   }
   for (Word& word : words_) word.share /= total;
   std::ranges::stable_sort(words_, std::greater(), &Word::share);
 }
 
-double QueryMatcher::similarity(QueryId query) const {
-  const Terms& terms = index_.terms_of(query);
+double QueryMatcher::similarity(QueryRef query) const {
+  const std::span<const Term> terms = index_.terms_of(query);
   double share = 0;
   double matching = 0;
   for (const Word& word : words_) {
-    if (std::ranges::find(terms, word.term) == terms.end()) continue;
-    share += word.share;
-    ++matching;
+    // Counted without a branch, which the processor could not predict.
+    int present = 0;
+    for (const Term term : terms) present += static_cast<int>(term == word.term);
+    share += present * word.share;
+    matching += present;
   }
-  return matching == 0 ? 0 : std::sqrt(share * matching / static_cast<double>(terms.size()));
+  return std::sqrt(share * matching / static_cast<double>(std::max<std::size_t>(1, terms.size())));
 }
 
-bool QueryMatcher::may_reach(QueryId query, double least) const {
-  const MarkIndex::Sketch sketch = index_.sketch_of(query);
-  if ((sketch & sketch_) == 0) return false;
+bool QueryMatcher::may_reach(QueryRef query, double least) const {
+  const std::uint32_t sketch = query.sketch;
   double share = 0;
   double matching = 0;
   for (const Word& word : words_) {
-    const double present = (sketch & MarkIndex::sketch_bit(word.term)) != 0 ? 1 : 0;
+    const double present = (sketch & sketch_bit(word.term)) != 0 ? 1 : 0;
     share += present * word.share;
     matching += present;
   }
@@ -57,24 +58,27 @@ bool QueryMatcher::may_reach(QueryId query, double least) const {
   return share * matching + kRounding >= least * least * (matching + std::popcount(sketch & ~sketch_));
 }
 
-double QueryMatcher::match(QueryId query) const {
-  if (!may_reach(query, kUnrelated)) return 0;
+double QueryMatcher::match(QueryRef query) const {
+  if (!may_match(query) || !may_reach(query, kUnrelated)) return 0;
   return std::clamp((similarity(query) - kUnrelated) / (kSameNeed - kUnrelated), 0.0, 1.0);
 }
 
-std::vector<QueryId> QueryMatcher::queries_within(double least_similarity) const {
-  std::vector<QueryId> found;
+std::vector<QueryRef> QueryMatcher::queries_within(double least_similarity) const {
+  std::vector<QueryRef> found;
   double unread = 1;
   for (const Word& word : words_) {
     // A query with none of the words so far has at most the others' share.
     if (unread + kRounding < least_similarity * least_similarity) break;
-    for (const QueryId query : index_.queries_with(word.term)) {
-      if (may_reach(query, least_similarity) && similarity(query) >= least_similarity) found.push_back(query);
+    for (const QueryRef query : index_.queries_with(word.term)) {
+      if (!may_reach(query, least_similarity)) continue;
+      __builtin_prefetch(&index_.terms_of(query));
+      found.push_back(query);
     }
     unread -= word.share;
   }
   std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
+  std::erase_if(found, [&](QueryRef query) { return similarity(query) < least_similarity; });
   return found;
 }
 

@@ -14,13 +14,14 @@ class QueryMatcher {
  public:
   QueryMatcher(const MarkIndex& index, const Terms& terms);
 
-  double similarity(QueryId query) const;
+  double similarity(QueryRef query) const;
 
   // How far a mark for that query speaks to this one, from 0 to 1.
-  double match(QueryId query) const;
+  double match(QueryRef query) const;
+  bool may_match(QueryRef query) const { return (query.sketch & sketch_) != 0; }
 
   // Exactly the queries of at least this similarity, found from the rarest words alone.
-  std::vector<QueryId> queries_within(double least_similarity) const;
+  std::vector<QueryRef> queries_within(double least_similarity) const;
 
  private:
   struct Word {
@@ -29,11 +30,11 @@ class QueryMatcher {
   };
 
   // False only if the similarity is below `least`.
-  bool may_reach(QueryId query, double least) const;
+  bool may_reach(QueryRef query, double least) const;
 
   const MarkIndex& index_;
   absl::InlinedVector<Word, 8> words_;  // Rarest first.
-  MarkIndex::Sketch sketch_ = 0;
+  std::uint32_t sketch_ = 0;
 };
 
 }  // namespace waymark

@@ -1,15 +1,16 @@
 #include "ranking/ranker.hpp"
 
 #include <absl/container/flat_hash_set.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include "ranking/rerank.hpp"
+#include "ranking/reasons.hpp"
 #include "trust/standing.hpp"
 
 namespace waymark {
 namespace {
 
 constexpr double kOwnWeight = 1;
+constexpr const char* kOwnName = "you";
 
 // Marks enter the index this many at a time, so that `rank` never waits long.
 constexpr std::int64_t kMarksPerTurn = 1024;
@@ -23,36 +24,16 @@ struct NewMark {
 // `sql` selects the columns below from the rows after ?1, at most ?2.
 std::vector<NewMark> read_marks(Database& db, Sql sql, std::int64_t& last_row) {
   std::vector<NewMark> marks;
-  db.each<std::int64_t, AuthorId, PageKey, std::string_view, std::int8_t, std::uint16_t, std::uint16_t, bool>(
+  db.each<std::uint32_t, AuthorId, PageKey, std::string_view, std::int8_t, std::uint16_t, std::uint16_t,
+          bool>(
       sql,
-      [&](std::int64_t row, AuthorId author, PageKey page, std::string_view terms, std::int8_t weight,
+      [&](std::uint32_t row, AuthorId author, PageKey page, std::string_view terms, std::int8_t weight,
           std::uint16_t day, std::uint16_t expires, bool signpost) {
-        marks.push_back({page, unpack_terms(terms), {row, author, 0, day, expires, weight, signpost}});
+        marks.push_back({page, unpack_terms(terms), {row, author, {}, day, expires, weight, signpost}});
       },
       last_row, kMarksPerTurn);
   if (!marks.empty()) last_row = marks.back().mark.row;
   return marks;
-}
-
-std::optional<Mark> text_of(Database& db, const Witness& witness) {
-  if (witness.author == AuthorId::self) {
-    const auto row = db.row<std::string, std::string, std::string>(
-        "SELECT query, url, title FROM own_marks JOIN searches ON searches.id = search WHERE own_marks.id = "
-        "?",
-        witness.row);
-    if (!row) return std::nullopt;
-    return Mark{std::get<0>(*row), parse_url(std::get<1>(*row)).value_or(Url()), std::get<2>(*row)};
-  }
-  const auto bytes = db.value<std::string>("SELECT bytes FROM records WHERE id = ?", witness.row);
-  return bytes ? reread_mark(*bytes) : std::nullopt;
-}
-
-std::string reason(bool served, const Witness& witness, const std::string& name, const std::string& query) {
-  if (witness.author == AuthorId::self) {
-    return fmt::format("You {} for \u201c{}\u201d", served ? "found this useful" : "left this quickly",
-                       query);
-  }
-  return fmt::format("{} {} for \u201c{}\u201d", served ? "Served" : "Did not serve", name, query);
 }
 
 }  // namespace
@@ -61,7 +42,7 @@ Ranker::Ranker(Database& reader)
     : reader_(reader),
       index_(std::make_unique<MarkIndex>()),
       weights_{kOwnWeight},
-      names_(std::make_shared<std::vector<std::string>>(1)) {}
+      names_(std::make_shared<std::vector<std::string>>(1, kOwnName)) {}
 
 Ranker::~Ranker() = default;
 
@@ -80,30 +61,16 @@ std::vector<Result> Ranker::rank(std::string_view query, std::vector<Result> giv
   lock.unlock();
 
   std::vector<Result> results;
-  for (const RankedPage& page : ranked) {
-    Result result = page.given ? std::move(given[*page.given]) : Result{.added = true};
-    result.score = page.score;
-    if (!page.witnesses.empty()) explain(page, *names, result);
-    if (!result.added || !result.url.empty()) results.push_back(std::move(result));
-  }
-  return results;
-}
-
-void Ranker::explain(const RankedPage& page, std::span<const std::string> names, Result& result) const {
-  const std::scoped_lock lock(reader_turn_);
-  for (const Witness& witness : page.witnesses) {
-    const std::optional<Mark> mark = text_of(reader_, witness);
-    if (!mark) continue;  // Its row was replaced a moment ago.
-    if (result.added && result.url.empty()) {
-      result.url = mark->url.text();
-      result.title = mark->title;
+  results.reserve(ranked.size());
+  const std::scoped_lock turn(reader_turn_);
+  reader_.snapshot([&] {
+    for (const RankedPage& page : ranked) {
+      Result result = page.given ? std::move(given[*page.given]) : Result{.added = true};
+      result.score = page.score;
+      if (explain(reader_, page, *names, result) || !result.added) results.push_back(std::move(result));
     }
-    result.reasons.push_back(
-        reason(page.evidence > 0, witness, names[static_cast<std::size_t>(witness.author)], mark->query));
-  }
-  if (const std::size_t more = page.voters - result.reasons.size(); more > 0) {
-    result.reasons.push_back(fmt::format("{} more {}", more, more == 1 ? "member agrees" : "members agree"));
-  }
+  });
+  return results;
 }
 
 bool Ranker::catch_up(Database& writer, std::span<const WithdrawnMark> withdrawn) {
@@ -142,13 +109,13 @@ bool Ranker::catch_up(Database& writer, std::span<const WithdrawnMark> withdrawn
 void Ranker::weigh(std::vector<Colleague> colleagues) {
   assess(*index_, colleagues);
   std::vector<double> weights{kOwnWeight};
-  auto names = std::make_shared<std::vector<std::string>>(1);
+  auto names = std::make_shared<std::vector<std::string>>(1, kOwnName);
   for (const Colleague& colleague : colleagues) {
     if (!colleague.author || colleague.me) continue;
     const auto index = static_cast<std::size_t>(*colleague.author);
     weights.resize(std::max(weights.size(), index + 1));
     names->resize(weights.size());
-    weights[index] = colleague.standing.trust * colleague.standing.factor;
+    weights[index] = credibility(colleague.standing.trust) * colleague.standing.factor;
     (*names)[index] = fmt::format("{} ({})", colleague.name, colleague.pool);
   }
   colleagues_ = std::move(colleagues);

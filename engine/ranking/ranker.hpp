@@ -15,7 +15,6 @@
 namespace waymark {
 
 class MarkIndex;
-struct RankedPage;
 
 struct Result {
   std::string url;
@@ -43,8 +42,6 @@ class Ranker {
   const std::vector<Colleague>& colleagues() const { return colleagues_; }
 
  private:
-  void explain(const RankedPage& page, std::span<const std::string> names, Result& result) const;
-
   Database& reader_;
   mutable std::mutex reader_turn_;
 

@@ -1,9 +1,9 @@
 #include "ranking/rerank.hpp"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
+#include <bitset>
 #include <cmath>
+#include <ranges>
 
 #include "ranking/ballot.hpp"
 #include "ranking/query_matcher.hpp"
@@ -27,8 +27,9 @@ constexpr double kAddedSimilarity = 0.7;
 constexpr double kAddedEvidence = 0.25;
 constexpr double kAddedLoneVote = 0.5;
 constexpr double kAddedRank = 30;
+constexpr std::ptrdiff_t kShortlist = 8;
 
-constexpr std::size_t kWitnesses = 2;
+constexpr std::size_t kWitnesses = 3;
 
 class Jury {
  public:
@@ -37,9 +38,18 @@ class Jury {
 
   const QueryMatcher& matcher() const { return matcher_; }
 
+  double weight_of(AuthorId author) const {
+    const auto index = static_cast<std::size_t>(author);
+    return index < weights_.size() ? weights_[index] : 0;
+  }
+
   // Hears the marks on a page. The other functions speak of the page last heard.
   double hear(PageKey page) {
-    votes_ = ballot_.count(index_.marks_on(page), [&](const IndexedMark& mark) { return strength(mark); });
+    const std::span<const IndexedMark> marks = index_.marks_on(page);
+    for (const IndexedMark& mark : marks) {
+      if (matcher_.may_match(mark.query)) __builtin_prefetch(&index_.terms_of(mark.query));
+    }
+    votes_ = ballot_.count(marks, [&](const IndexedMark& mark) { return strength(mark); });
     double said = 0;
     double voices = kPriorVoice;
     for (const Vote& vote : votes_) {
@@ -69,23 +79,22 @@ class Jury {
   }
 
  private:
-  double weight_of(AuthorId author) const {
-    const auto index = static_cast<std::size_t>(author);
-    return index < weights_.size() ? weights_[index] : 0;
-  }
+  struct Remembered {
+    QueryRef query;
+    double match = 0;
+  };
 
   double voice(const Vote& vote) const { return weight_of(vote.author) * vote.strength; }
 
   double strength(const IndexedMark& mark) {
-    // A page's marks tend to come in runs for the same query.
-    if (mark.query != last_query_) {
-      last_query_ = mark.query;
-      last_match_ = matcher_.match(mark.query);
-    }
-    if (last_match_ == 0 || mark.expires < today_ || weight_of(mark.author) == 0) return 0;
+    if (!matcher_.may_match(mark.query)) return 0;
+    // Most of the marks that match are for a handful of queries.
+    Remembered& known = remembered_[mark.query.id % remembered_.size()];
+    if (known.query != mark.query) known = {mark.query, matcher_.match(mark.query)};
+    if (known.match == 0 || mark.expires < today_ || weight_of(mark.author) == 0) return 0;
     // A day in the future is no fresher than today.
     const double age = std::max(0.0, static_cast<double>(today_) - mark.day);
-    return last_match_ * (1 - kFadingShare * age / (age + kHalfFadedDays));
+    return known.match * (1 - kFadingShare * age / (age + kHalfFadedDays));
   }
 
   const MarkIndex& index_;
@@ -94,32 +103,56 @@ class Jury {
   std::uint32_t today_;
   Ballot ballot_;
   std::span<const Vote> votes_;
-  std::optional<QueryId> last_query_;
-  double last_match_ = 0;
+  std::array<Remembered, 256> remembered_{};
 };
 
 double score(double evidence, double rank) { return kGain * evidence - kRankDecay * std::log(rank); }
 
-std::vector<RankedPage> missing_pages(const MarkIndex& index, const RerankRequest& request, Jury& jury) {
-  absl::flat_hash_set<PageKey> heard;
+// The missing pages that are worth a full hearing, by a rough count of the marks for queries much like this
+// one.
+std::vector<PageKey> shortlist(const MarkIndex& index, const RerankRequest& request, const Jury& jury) {
+  struct Count {
+    std::bitset<128> heard;  // Authors, folded: each speaks once at most.
+    float said = 0;
+    float voices = kPriorVoice;
+  };
+  std::vector<std::span<const MarkBrief>> lists;
+  for (const QueryRef query : jury.matcher().queries_within(kAddedSimilarity)) {
+    __builtin_prefetch(lists.emplace_back(index.marks_for(query)).data());
+  }
+  absl::flat_hash_map<PageKey, Count> counts(lists.size());
+  for (const MarkBrief& mark : std::views::join(lists)) {
+    Count& count = counts[mark.page];
+    auto heard = count.heard[static_cast<std::size_t>(mark.author) % count.heard.size()];
+    const float voice = heard ? 0 : static_cast<float>(jury.weight_of(mark.author));
+    heard = heard || voice > 0;
+    count.said += voice * static_cast<float>(mark.weight);
+    count.voices += voice;
+  }
   for (const std::optional<PageKey>& page : request.pages) {
-    if (page) heard.insert(*page);
+    if (page) counts.erase(*page);
   }
-  std::vector<std::pair<double, PageKey>> worthy;
-  for (const QueryId query : jury.matcher().queries_within(kAddedSimilarity)) {
-    for (const PageKey page : index.pages_for(query)) {
-      if (!heard.insert(page).second) continue;
-      const double evidence = jury.hear(page);
-      if (evidence >= kAddedEvidence && jury.more_than_one_click()) worthy.emplace_back(evidence, page);
-    }
-  }
-  std::ranges::sort(worthy, std::greater());
-  worthy.resize(std::min(worthy.size(), kMaxAdded));
+  std::vector<std::pair<float, PageKey>> rough;
+  rough.reserve(counts.size());
+  for (const auto& [page, count] : counts) rough.emplace_back(count.said / count.voices, page);
+  const auto end = rough.begin() + std::min(std::ssize(rough), kShortlist);
+  std::ranges::partial_sort(rough, end, std::greater());
+  std::vector<PageKey> pages;
+  std::transform(rough.begin(), end, std::back_inserter(pages),
+                 [](const auto& entry) { return entry.second; });
+  return pages;
+}
+
+std::vector<RankedPage> missing_pages(const MarkIndex& index, const RerankRequest& request, Jury& jury) {
   std::vector<RankedPage> added;
-  for (const auto& [evidence, page] : worthy) {
-    added.push_back({.score = score(evidence, kAddedRank), .evidence = jury.hear(page)});
+  for (const PageKey page : shortlist(index, request, jury)) {
+    const double evidence = jury.hear(page);
+    if (evidence < kAddedEvidence || !jury.more_than_one_click()) continue;
+    added.push_back({.score = score(evidence, kAddedRank), .evidence = evidence});
     jury.call_witnesses(added.back());
   }
+  std::ranges::stable_sort(added, std::greater(), &RankedPage::score);
+  added.resize(std::min(added.size(), kMaxAdded));
   return added;
 }
 

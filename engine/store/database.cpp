@@ -25,7 +25,10 @@ Database::Database(const std::filesystem::path& file, Access access) {
   connection_.reset(connection);
   if (result != SQLITE_OK) throw_sqlite_error(connection);
   execute("PRAGMA busy_timeout = 10000; PRAGMA temp_store = MEMORY;");
-  if (access == Access::read) return;
+  if (access == Access::read) {
+    execute("PRAGMA mmap_size = 2147418112");
+    return;
+  }
   execute("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;");
   migrate();
   execute("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608; PRAGMA cache_size = -16384;");
@@ -73,12 +76,16 @@ std::int64_t Database::changes() const { return sqlite3_changes64(connection_.ge
 
 std::int64_t Database::last_inserted() const { return sqlite3_last_insert_rowid(connection_.get()); }
 
-void Database::transaction(const std::function<void()>& work) {
+void Database::transaction(const std::function<void()>& work) { enclose("BEGIN IMMEDIATE", work); }
+
+void Database::snapshot(const std::function<void()>& work) { enclose("BEGIN", work); }
+
+void Database::enclose(Sql begin, const std::function<void()>& work) {
   if (sqlite3_get_autocommit(connection_.get()) == 0) {
     work();
     return;
   }
-  run("BEGIN IMMEDIATE");
+  run(begin);
   try {
     work();
     run("COMMIT");

@@ -81,6 +81,9 @@ class Database {
   // one.
   void transaction(const std::function<void()>& work);
 
+  // Runs the queries of `work` on one state of the database, for the price of one lock.
+  void snapshot(const std::function<void()>& work);
+
   // Moves the journal into the main file, which can then be copied alone.
   void checkpoint();
 
@@ -94,6 +97,7 @@ class Database {
   std::int64_t changes() const;
   void execute(const std::string& script);
   void migrate();
+  void enclose(Sql begin, const std::function<void()>& work);
 
   std::unique_ptr<sqlite3, Close> connection_;
   std::unordered_map<const char*, std::unique_ptr<sqlite3_stmt, Close>> statements_;

@@ -42,11 +42,15 @@ ParsedQuery parse(std::string_view query) {
 
 }  // namespace
 
-Terms query_terms(std::string_view query) {
+std::vector<std::string> content_words(std::string_view query) {
   std::vector<std::string> words = split_words(parse(query).subject);
   if (!std::ranges::all_of(words, is_stop_word)) std::erase_if(words, is_stop_word);
+  return words;
+}
+
+Terms query_terms(std::string_view query) {
   Terms terms;
-  for (const std::string& word : words) {
+  for (const std::string& word : content_words(query)) {
     const auto term = std::bit_cast<Term>(digest<sizeof(Term)>(stem(word)));
     if (std::ranges::find(terms, term) == terms.end()) terms.push_back(term);
     if (terms.size() == kMaxTerms) break;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace waymark {
 
@@ -14,8 +15,10 @@ using Terms = absl::InlinedVector<Term, 4>;  // Sorted and distinct.
 
 inline constexpr std::size_t kMaxTerms = 32;
 
-// The query's first kMaxTerms content words. Excluded words and filters such as site: are not among them;
-// stop words are only if there is nothing else.
+// Excluded words and filters such as site: are not among them; stop words are only if there is nothing else.
+std::vector<std::string> content_words(std::string_view query);
+
+// Those of the first kMaxTerms content words.
 Terms query_terms(std::string_view query);
 
 // The stored form.

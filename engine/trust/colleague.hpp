@@ -9,7 +9,7 @@ namespace waymark {
 
 // A member as seen from this profile. None of it leaves the machine.
 struct Standing {
-  // Trust: how often their marks agreed with one's own outcomes, and where belief starts without any.
+  // Trust: how often their marks agreed with one's own outcomes or trusted members', and where it starts.
   double agreed = 0;
   double disagreed = 0;
   double prior = 0;

@@ -15,11 +15,15 @@ constexpr double kNewcomerTrust = 0.5;
 constexpr double kPriorObservations = 2;
 constexpr double kDisagreementCost = 2;
 
+// At this trust a member falls silent, since many faint voices would add up to a loud one.
+constexpr double kDistrusted = 0.3;
+
 // A page's latest own marks are compared with the pool's, which bounds the work on one that is visited daily.
 constexpr std::size_t kOwnQueriesPerPage = 8;
 
 // The summed trust at which other members' word on a page counts half as much as one's own outcome.
 constexpr double kHalfHearsay = 1;
+constexpr double kHearsayDiscount = 0.5;
 
 struct Account {
   Standing* standing = nullptr;
@@ -50,6 +54,13 @@ class Accounts {
 // From 0 to 1: a mark as firm as a success counts in full.
 double firmness(double value) { return std::min(1.0, std::abs(value) * kFullWeight / kServedWeight); }
 
+// A correct rejection is agreement too.
+void record_agreement(Account* account, const Vote& vote, double outcome, double certainty) {
+  if (account == nullptr) return;
+  (vote.value * outcome > 0 ? account->standing->agreed : account->standing->disagreed) +=
+      certainty * vote.strength * firmness(vote.value);
+}
+
 // A page may serve one query and fail another, so only marks for queries like one's own are compared.
 void compare_with_own(const MarkIndex& index, std::span<const IndexedMark> marks, Ballot& ballot,
                       Accounts& accounts) {
@@ -66,11 +77,29 @@ void compare_with_own(const MarkIndex& index, std::span<const IndexedMark> marks
   const auto mine = std::ranges::find(votes, AuthorId::self, &Vote::author);
   if (mine == votes.end()) return;
   for (const Vote& vote : votes) {
-    Account* account = accounts.find(vote.author);
-    if (account == nullptr) continue;
-    // A correct rejection is agreement too.
-    (vote.value * mine->value > 0 ? account->standing->agreed : account->standing->disagreed) +=
-        vote.strength * firmness(vote.value) * firmness(mine->value);
+    record_agreement(accounts.find(vote.author), vote, mine->value, firmness(mine->value));
+  }
+}
+
+// Where one has no outcome of one's own, the members who have earned trust stand in, at a discount. Trust
+// that was merely given to a newcomer vouches for nobody, so numbers alone gain nothing.
+void compare_with_trusted(std::span<const Vote> votes, Accounts& accounts) {
+  if (std::ranges::find(votes, AuthorId::self, &Vote::author) != votes.end()) return;
+  const auto word = [&](const Vote& vote) {
+    const Account* account = accounts.find(vote.author);
+    const double earned =
+        account == nullptr ? 0 : (account->standing->trust - kNewcomerTrust) / (1 - kNewcomerTrust);
+    return std::copysign(std::max(0.0, earned) * firmness(vote.value), vote.value);
+  };
+  double said = 0;
+  double voices = kHalfHearsay;
+  for (const Vote& vote : votes) {
+    said += word(vote);
+    voices += std::abs(word(vote));
+  }
+  for (const Vote& vote : votes) {
+    const double others = (said - word(vote)) / (voices - std::abs(word(vote)));
+    record_agreement(accounts.find(vote.author), vote, others, kHearsayDiscount * std::abs(others));
   }
 }
 
@@ -91,7 +120,7 @@ void compute_trust(std::span<Colleague> colleagues) {
 void judge_claims(std::span<const Vote> votes, Accounts& accounts) {
   const auto trust_in = [&](const Vote& vote) {
     const Account* account = accounts.find(vote.author);
-    return account == nullptr ? 0 : account->standing->trust;
+    return account == nullptr ? 0 : credibility(account->standing->trust);
   };
   double in_favour = 0;
   double against = 0;
@@ -137,6 +166,10 @@ void compute_expertise(std::span<Colleague> pool, Accounts& accounts) {
 
 }  // namespace
 
+double credibility(double trust) {
+  return std::clamp(kNewcomerTrust * (trust - kDistrusted) / (kNewcomerTrust - kDistrusted), 0.0, trust);
+}
+
 void assess(const MarkIndex& index, std::span<Colleague> colleagues) {
   Accounts accounts(colleagues);
   Ballot ballot;
@@ -146,9 +179,12 @@ void assess(const MarkIndex& index, std::span<Colleague> colleagues) {
   });
   for (const auto marks : shared_pages) compare_with_own(index, marks, ballot, accounts);
   compute_trust(colleagues);
-  for (const auto marks : shared_pages) {
-    judge_claims(ballot.count(marks, [](const IndexedMark& /*any*/) { return 1.0; }), accounts);
-  }
+  const auto all_votes = [&](std::span<const IndexedMark> marks) {
+    return ballot.count(marks, [](const IndexedMark& /*any*/) { return 1.0; });
+  };
+  for (const auto marks : shared_pages) compare_with_trusted(all_votes(marks), accounts);
+  compute_trust(colleagues);
+  for (const auto marks : shared_pages) judge_claims(all_votes(marks), accounts);
   for (auto first = colleagues.begin(); first != colleagues.end();) {
     const auto last =
         std::find_if(first, colleagues.end(), [&](const Colleague& c) { return c.pool != first->pool; });

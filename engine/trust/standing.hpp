@@ -9,6 +9,9 @@
 
 namespace waymark {
 
+// How much a member's word counts: their trust, falling away to nothing below a newcomer's.
+double credibility(double trust);
+
 // Fills in each colleague's standing. The members of a pool are next to each other.
 void assess(const MarkIndex& index, std::span<Colleague> colleagues);
 

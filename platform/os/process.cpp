@@ -9,9 +9,11 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <csignal>
 #include <cstdlib>
 #include <string_view>
+#include <thread>
 
 namespace waymark::os {
 namespace {
@@ -107,6 +109,17 @@ void detach(const fs::path& log) {
 
 fs::path shareable_path(int fd) {
   return "/proc/" + std::to_string(::getpid()) + "/fd/" + std::to_string(fd);
+}
+
+Descriptor open_standard_input() {
+  Pipe pipe = make_pipe();
+  std::thread([to = std::move(pipe.write)] {
+    std::array<char, PIPE_BUF> buffer{};
+    for (ssize_t got = 0; (got = ::read(kStandardInput, buffer.data(), buffer.size())) > 0;) {
+      if (::write(to.get(), buffer.data(), got) != got) return;
+    }
+  }).detach();
+  return std::move(pipe.read);
 }
 
 Descriptor open_for_reading(const fs::path& path, const std::string& name) {

@@ -42,6 +42,8 @@ void detach(const std::filesystem::path& log);
 
 // A path through which another process of this user can read what this one has open, be it a pipe.
 std::filesystem::path shareable_path(int fd);
+// Standard input, through a pipe: it may be a socket, which has no such path.
+Descriptor open_standard_input();
 Descriptor open_for_reading(const std::filesystem::path& path, const std::string& name);
 
 std::filesystem::path make_temporary_folder(const std::string& prefix);
