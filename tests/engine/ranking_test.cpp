@@ -1,0 +1,157 @@
+#include <catch2/catch.hpp>
+#include <random>
+
+#include "ranking/query_matcher.hpp"
+#include "support/person.hpp"
+
+using namespace waymark;
+using namespace waymark::test;
+
+namespace {
+
+struct Pair {
+  Pair() {
+    me.found("me");
+    other.join(me, "other");
+  }
+  Person me{1};
+  Person other{2};
+};
+
+std::ptrdiff_t added(const std::vector<Result>& ranked) {
+  return std::ranges::count(ranked, true, &Result::added);
+}
+
+}  // namespace
+
+TEST_CASE("without evidence the engine's order stands, each URL once and as given") {
+  Person me;
+  me.find("pancake recipe", result(7));
+  CHECK(me.order("link order") == results());
+  CHECK(me.order("") == results());
+  CHECK(me.order("link order", {"b", "HTTP://A.example/?utm_source=x", "b"}) ==
+        Strings{"b", "HTTP://A.example/?utm_source=x"});
+}
+
+TEST_CASE("alone, the page that served comes back on top") {
+  Person me;
+  me.find("cmake link order", result(10));
+  const Result top = me.rank("link order in cmake").front();
+  CHECK(top.url == result(10));
+  CHECK(top.reasons == Strings{"You found this useful for “cmake link order”"});
+}
+
+TEST_CASE_METHOD(Pair, "a pool of two works from its first mark, for a query in other words") {
+  other.find("cmake static library undefined reference", result(10));
+  other.bounce("cmake static library undefined reference", result(1));
+  other.share_with(me);
+  const std::vector<Result> ranked = me.rank("why undefined references when linking");
+  CHECK(ranked.front().url == result(10));
+  CHECK(ranked.front().reasons ==
+        Strings{"Served other (team) for “cmake static library undefined reference”"});
+  CHECK(me.order("static library undefined reference").back() == result(1));
+  CHECK(me.order("public library opening hours in london") == results());
+}
+
+TEST_CASE_METHOD(Pair, "a result matches its mark under another spelling of the URL") {
+  other.find("link order", "http://www.notes.example/page/");
+  other.share_with(me);
+  const std::string given = "https://notes.example/page?utm_source=engine#part";
+  CHECK(me.order("link order", {result(1), given}) == Strings{given, result(1)});
+}
+
+TEST_CASE_METHOD(Pair, "at most three pages are added, and only for much the same query") {
+  for (int page = 0; page < 5; ++page)
+    other.find("cmake link order", "https://missing.example/" + std::to_string(page));
+  other.share_with(me);
+  CHECK(added(me.rank("cmake link order")) == 3);
+  CHECK(me.rank("cmake link order").size() == 13);
+  CHECK(added(me.rank("cmake install prefix")) == 0);
+}
+
+TEST_CASE_METHOD(Pair, "one click of unknown length adds no page") {
+  other.source.imported = true;
+  other.open("https://missing.example/", other.search("link order"));
+  other.share_with(me);
+  CHECK(added(me.rank("link order")) == 0);
+  CHECK(me.order("link order", {result(1), "https://missing.example/"}).front() ==
+        "https://missing.example/");
+}
+
+TEST_CASE_METHOD(Pair, "repeating a mark gains nothing") {
+  const auto repeat = [&](int times) {
+    for (int count = 0; count < times; ++count) {
+      other.pool->publish(
+          {other.pool->seal_mark({"link order", url(result(9)), "", 80}, day_of(me.now), me.now)});
+    }
+    other.share_with(me);
+    return me.rank("link order").front().score;
+  };
+  const double once = repeat(1);
+  CHECK(repeat(50) == Approx(once));
+}
+
+TEST_CASE_METHOD(Pair, "marks fade, and expire after two years") {
+  other.find("link order", result(9));
+  other.share_with(me);
+  me.now = other.now;
+  const double fresh = me.rank("link order").front().score;
+  me.now += std::chrono::days(700);
+  CHECK(me.order("link order").front() == result(9));
+  CHECK(me.rank("link order").front().score < fresh);
+  me.now += std::chrono::days(31);
+  CHECK(me.order("link order") == results());
+}
+
+TEST_CASE_METHOD(Pair, "one's own outcome outweighs a colleague's, and one's shared mark counts once") {
+  me.find("link order", result(5));
+  const double alone = me.rank("link order").front().score;
+  me.share_with(other);
+  CHECK(me.rank("link order").front().score == alone);
+  other.bounce("link order", result(5));
+  other.share_with(me);
+  CHECK(me.order("link order").front() == result(5));
+}
+
+TEST_CASE("pruned matching equals exhaustive matching, through additions and removals") {
+  std::mt19937 random(GENERATE(range(0, 20)));
+  const auto some_terms = [&] {
+    std::set<Term> terms;
+    // Few words, some far more common than others, and many that share a bit of the sketch.
+    for (auto count = 1 + random() % 6; count > 0; --count)
+      terms.insert(static_cast<Term>(random() % (1 + random() % 40)) * 8);
+    return Terms(terms.begin(), terms.end());
+  };
+  MarkIndex index;
+  std::map<std::int64_t, Terms> model;
+  for (std::int64_t row = 0; row < 600; ++row) {
+    index.add(PageKey{row % 50}, model[row] = some_terms(),
+              {.row = static_cast<std::uint32_t>(row), .weight = 50});
+    if (const auto gone = static_cast<std::int64_t>(random() % (row + 1)); random() % 3 == 0) {
+      index.remove(PageKey{gone % 50}, AuthorId::self, gone);
+      model.erase(gone);
+    }
+  }
+  std::set<QueryRef> all;
+  std::size_t marks = 0;
+  index.each_page([&](std::span<const IndexedMark> page) {
+    for (const IndexedMark& mark : page) {
+      REQUIRE(index.terms_of(mark.query) == model.at(mark.row));
+      all.insert(mark.query);
+      ++marks;
+    }
+  });
+  REQUIRE(marks == model.size());
+  REQUIRE(index.query_count() == all.size());
+
+  for (int round = 0; round < 30; ++round) {
+    const QueryMatcher matcher(index, some_terms());
+    const double least = 0.3 + static_cast<double>(random() % 8) / 10;
+    std::vector<QueryRef> expected;
+    std::ranges::copy_if(all, std::back_inserter(expected),
+                         [&](QueryRef id) { return matcher.similarity(id) >= least; });
+    REQUIRE(matcher.queries_within(least) == expected);
+    REQUIRE(std::ranges::all_of(
+        all, [&](QueryRef id) { return (matcher.match(id) > 0) == (matcher.similarity(id) > 0.3); }));
+  }
+}

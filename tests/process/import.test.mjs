@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { Profile } from "../support/profile.mjs";
+import { result, search, top } from "../support/searches.mjs";
+
+const searches = [
+  search("cmake link order", [result(1), 3], [result(6), 140]),
+  search("café größe", [result(2), null]),
+];
+const lines = searches.map((one) => JSON.stringify(one));
+const clean = `${lines.join("\n")}\n`;
+
+test("a log gives sessions and marks, once", async (t) => {
+  const profile = new Profile(t);
+  const counts = { pages: 0, bookmarks: 0, blocked: 0, skipped: 0, problems: [] };
+  assert.deepEqual(await profile.import(...searches), { ...counts, searches: 2, visits: 3, repeated: 0 });
+  assert.deepEqual(await profile.import(...searches), { ...counts, searches: 0, visits: 0, repeated: 2 });
+  const { sessions } = await profile.json("sessions");
+  assert.deepEqual(
+    sessions[1].searches[0].pages.map(({ url, weight, seconds }) => [url, Math.sign(weight), seconds]),
+    [
+      [result(1), -1, 3],
+      [result(6), 1, 140],
+    ],
+  );
+  assert.equal((await profile.json("sessions", "--since", searches[1].time)).total, 1);
+  assert.equal((await top(profile, "link order")).url, result(6));
+});
+
+test("a log reads the same however it was saved", async (t) => {
+  const reference = new Profile(t);
+  await reference.import(...searches);
+  const expected = await reference.json("sessions");
+  for (const [name, content] of Object.entries({
+    "windows.txt": `\ufeff${lines.join("\r\n\r\n")}`,
+    "zipped.jsonl": gzipSync(clean),
+    "two parts.gz": Buffer.concat(lines.map((line) => gzipSync(`${line}\n`))),
+    reversed: [...lines].reverse().join("\n"),
+    "other times": clean.replaceAll(/T(\d\d:\d\d:\d\d)\.000Z/g, " $1+00:00"),
+    "-": clean,
+  })) {
+    const profile = new Profile(t);
+    if (name !== "-") profile.file(name, content);
+    const { status, stderr } = await profile.run(["import", name], { input: content, cwd: profile.scratch });
+    assert.deepEqual([name, status, stderr], [name, 0, ""]);
+    assert.deepEqual(await profile.json("sessions"), expected, name);
+  }
+});
+
+test("each bad record is named, and costs nothing else", async (t) => {
+  const profile = new Profile(t);
+  const badClick = search("partly good", ["javascript:void(0)", 5], [result(3), -1], [result(4), 60]);
+  const badTime = { ...search("when"), time: "01/02/2026" };
+  const log = ["{oops", lines[0], '{"time":"2026-01-05"}', JSON.stringify(badClick), JSON.stringify(badTime)];
+  const report = await profile.json("import", profile.file("log", log.join("\n")));
+  assert.deepEqual([report.searches, report.visits, report.skipped], [2, 3, 5]);
+  assert.match(
+    report.problems.map(({ line, reason }) => `${line} ${reason}`).join("\n"),
+    /^1 not valid JSON.*\n3 query is missing\n4 clicks\[0\]\.url.*\n4 clicks\[1\]\.dwell.*\n5 time.*01\/02\/2026/,
+  );
+});
+
+test("a file that is no log, or is cut short, gets an error that names it", async (t) => {
+  const profile = new Profile(t);
+  await assert.rejects(
+    profile.json("import", profile.file("a.csv", "query,time\nx,y\n")),
+    /a\.csv is not a search log/,
+  );
+  await assert.rejects(profile.json("import", profile.scratch), /cannot read.*directory/);
+  await assert.rejects(
+    profile.json("import", profile.file("long", "x".repeat(17 << 20))),
+    /line 1 of .*long.*16 MiB/,
+  );
+  await assert.rejects(
+    profile.json("import", profile.file("cut.gz", gzipSync(clean).subarray(0, -12))),
+    /cut\.gz.*end of file/,
+  );
+  assert.equal((await profile.json("status")).searches, 1);
+});
+
+test("blocked sites and credentials stay out of an import", async (t) => {
+  const profile = new Profile(t);
+  const { visits, blocked } = await profile.import(
+    search(
+      "q",
+      ["https://mail.google.com/canary-one", 60],
+      ["https://me:canary-two@a.example/?token=canary-three", 60],
+    ),
+  );
+  assert.deepEqual([visits, blocked], [1, 1]);
+  assert.ok(!profile.holds("canary"));
+});

@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { bin, Profile, run } from "../support/profile.mjs";
+import { result, search } from "../support/searches.mjs";
+
+const jsonLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+
+async function lab(...args) {
+  const { status, stdout, stderr } = await run(bin("waymark-lab"), [...args, "--json"]);
+  assert.equal(status, 0, stderr);
+  return JSON.parse(stdout);
+}
+
+test("the lab answers each search as its member would, and measures the answers", async (t) => {
+  const folder = new Profile(t);
+  const out = join(folder.scratch, "out");
+  const asks = ["finder", "other"].map((member) => ({ id: member, member, ...search("link order") }));
+  folder.file(
+    "history.jsonl",
+    jsonLines([{ id: "h", member: "finder", ...search("link order", [result(3), 90]) }]),
+  );
+  folder.file("searches.jsonl", jsonLines(asks));
+  folder.file("topics.tsv", "finder\tt\nother\tt\n");
+  folder.file("grades.tsv", `t\t${result(3)}\t1\n`);
+  folder.file("clicked.tsv", `finder\t${result(3)}\n`);
+
+  assert.deepEqual(await lab("rerank", folder.scratch, "--out", out), {
+    waymark: { ndcg_at_10: 1, click_mrr: 1 },
+    engine: { ndcg_at_10: 0.5, click_mrr: 0.3333 },
+  });
+  await lab("rerank", folder.scratch, "--leave-out", "--out", out);
+  const firsts = readFileSync(out, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line).urls[0]);
+  assert.deepEqual(firsts, [result(1), result(3)]);
+});
+
+test("the lab scores session boundaries", async (t) => {
+  const folder = new Profile(t);
+  const rows = ["a", "b", "c"].map((id) => ({ id, member: "m", ...search(`${id}${id}${id}`) }));
+  folder.file("searches.jsonl", jsonLines(rows));
+  folder.file("labels.tsv", "a\t1\nb\t1\nc\t2\n");
+  const figures = await lab("sessions", folder.scratch, "--out", join(folder.scratch, "out"));
+  assert.deepEqual(figures, { searches: 3, sessions: 3, boundary_f1: 0.6667 });
+});
+
+test("the speed benchmark runs both sides on the marks that it stored", async (t) => {
+  const log = new Profile(t).file("log", jsonLines([{ query: "link order" }, { query: "pancake recipe" }]));
+  const figures = await lab("rerank-speed", log, "--marks", "500", "--members", "5", "--searches", "20");
+  assert.deepEqual([figures.marks, figures.members, figures.fts5_marks_fetched], [500, 6, 100]);
+  assert.ok(figures.results_with_reasons > 1);
+});
