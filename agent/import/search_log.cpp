@@ -15,6 +15,7 @@ constexpr std::size_t kResultsPerTurn = 20000;
 constexpr std::size_t kMaxProblems = 100;
 constexpr std::size_t kMaxClicks = 1000;
 constexpr double kMaxDwellSeconds = 86400;
+constexpr const char* kIsAnArray = "it starts a JSON array; jq -c '.[]' puts each item on a line";
 
 // The time comes first, so that a log's ids fall next to each other in the database's indexes.
 std::string make_id(Instant time, std::string_view context, std::string_view text) {
@@ -60,6 +61,7 @@ class Importer {
       std::ranges::move(events, std::back_inserter(events_));
     } catch (const std::invalid_argument& error) {
       problems.emplace_back(error.what());
+      if (line == 1 && text.find('[') < text.find('{')) problems.back() = kIsAnArray;
     }
     for (std::string& reason : problems) {
       if (++report_.skipped <= kMaxProblems) report_.problems.push_back({line, std::move(reason)});

@@ -78,6 +78,7 @@ class Logger {
         search.engine, search.query, visit);
     db_.run("DELETE FROM results WHERE search = ?", visit);
     for (const ShownResult& result : search.results) {
+      if (rules_.blocks(result.url.host)) continue;
       db_.run("INSERT INTO results (search, place, rank, url, title, snippet) VALUES (?, ?, ?, ?, ?, ?)",
               visit, result.place, result.rank, result.url.text(), result.title, result.snippet);
     }

@@ -10,9 +10,9 @@ namespace waymark {
 namespace {
 
 // A logistic regression, fitted to the sessions of Hagen et al. (2013) and Gayo-Avello (2009).
-constexpr double kBias = -2.07;
-constexpr double kPerLogGap = 0.77;
-constexpr double kPerRootOverlap = -3.91;
+constexpr double kBias = -2.33;
+constexpr double kPerLogGap = 0.78;
+constexpr double kPerOverlap = -4.1;
 constexpr double kGapUnitSeconds = 10;
 
 std::vector<std::uint32_t> trigrams(std::string_view query) {
@@ -83,7 +83,7 @@ void decide(Database& db, const Row& previous, const Row& row) {
 
 bool opens_session(std::string_view previous_query, std::string_view query, Millis gap) {
   return kBias + kPerLogGap * std::log1p(seconds_of(gap) / kGapUnitSeconds) +
-             kPerRootOverlap * std::sqrt(overlap(previous_query, query)) >
+             kPerOverlap * overlap(previous_query, query) >
          0;
 }
 

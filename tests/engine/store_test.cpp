@@ -1,7 +1,10 @@
 #include <catch2/catch.hpp>
 #include <fstream>
 
+#include "activity/sessions.hpp"
+#include "schemas/embedded.hpp"
 #include "support/person.hpp"
+#include "text/dates.hpp"
 
 using namespace waymark;
 using namespace waymark::test;
@@ -58,6 +61,34 @@ TEST_CASE("a reopened profile ranks as it did") {
     CHECK(after[index].url == before[index].url);
     CHECK(after[index].score == Approx(before[index].score));
   }
+}
+
+// Each file in formats/ was written by the release that brought in that format, and is never written again.
+// In it, "me" has searched, shared, discarded, paused and blocked, and "other" has shared one mark.
+TEST_CASE("a profile of every released format opens whole") {
+  const Scratch scratch;
+  const auto file = scratch.path / "waymark.db";
+  const std::size_t format = GENERATE(range(std::size_t{1}, schemas::kMigrations.size() + 1));
+  std::filesystem::copy_file(FORMATS_FOLDER "/" + std::to_string(format) + ".db", file);
+  Person me(1, file);
+  me.pool = &me.profile.pool("team");
+  me.now = parse_time("2027-01-03T00:00Z");
+
+  CHECK(count_sessions(me.profile.db(), Instant()) == 3);
+  CHECK(me.profile.rules().paused());
+  CHECK(me.profile.rules().blocks("hr.example"));
+  CHECK(me.outbox().at(0).mark.query == "still waiting");
+  CHECK(me.profile.outbox(*me.pool).add_since(Instant()) == 0);
+  CHECK(me.order("order of linking").front() == result(6));
+  CHECK(me.rank("café opening hours").front().reasons ==
+        Strings{"Served other (team) for “Café opening hours”"});
+
+  // Its keys still work, and a newcomer accepts every record.
+  Person newcomer(2);
+  newcomer.now = me.now;
+  newcomer.join(me, "newcomer");
+  CHECK(newcomer.pool->replica().tree().hash("") == me.pool->replica().tree().hash(""));
+  CHECK(newcomer.order("order of linking").front() == result(6));
 }
 
 TEST_CASE("a full disk loses nothing that was stored, and the events can be sent again") {

@@ -67,6 +67,10 @@ test("a file that is no log, or is cut short, gets an error that names it", asyn
     profile.json("import", profile.file("a.csv", "query,time\nx,y\n")),
     /a\.csv is not a search log/,
   );
+  await assert.rejects(
+    profile.json("import", profile.file("a.json", JSON.stringify(searches, null, 2))),
+    /JSON array/,
+  );
   await assert.rejects(profile.json("import", profile.scratch), /cannot read.*directory/);
   await assert.rejects(
     profile.json("import", profile.file("long", "x".repeat(17 << 20))),

@@ -10,7 +10,13 @@ test("setup installs and registers, can be repeated, and uninstalls all but the 
   const profile = new Profile(t);
   const home = join(profile.scratch, 'a "home" \\ folder');
   mkdirSync(join(home, ".config/vivaldi"), { recursive: true });
-  const env = { ...profile.env, HOME: home, XDG_CONFIG_HOME: "", SUDO_USER: "" };
+  const env = {
+    ...profile.env,
+    HOME: home,
+    XDG_CONFIG_HOME: "",
+    npm_config_cache: join(profile.scratch, "npm"),
+    SUDO_USER: "",
+  };
   const setup = async (...args) => {
     const { status, stdout, stderr } = await run(join(root, "install/setup"), args, {
       env,
