@@ -83,8 +83,8 @@ async function measure(cases, web, { browser, origin, install }) {
   for (let load = 0; load < WARM_UP_LOADS + loads; load++) {
     const search = cases[load % cases.length];
     await (values.scripted ? loadScripted : loadStreamed)(page, web, search);
+    await sleep(PAUSE_MS); // Asking at once would keep the page busy while its clock runs.
     latencies.push(await page.evaluate(() => window.latency));
-    await sleep(PAUSE_MS);
   }
   return latencies.slice(WARM_UP_LOADS);
 }
