@@ -12,7 +12,9 @@ namespace {
 constexpr int kApiVersion = 1;
 
 Json describe(const RecordingRules& rules) {
-  return {{"paused", rules.paused()}, {"blocked", rules.sites(true)}, {"allowed", rules.sites(false)}};
+  Json json{{"paused", rules.paused()}, {"blocked", Json::array()}, {"allowed", Json::array()}};
+  for (const auto& [site, blocked] : rules.sites()) json[blocked ? "blocked" : "allowed"].push_back(site);
+  return json;
 }
 
 // Applies a change, and tells the watchers.

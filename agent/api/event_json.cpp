@@ -59,7 +59,7 @@ Search read_search(const JsonValue& json, std::string engine) {
   for (const JsonValue& result : results ? results->items(kMaxResults) : std::vector<JsonValue>()) {
     ++place;
     // A result that is not a web page keeps its place, and is not stored.
-    if (std::optional<Url> url = parse_url(result["url"].text())) {
+    if (std::optional<Url> url = parse_url(result.text_or("url"))) {
       search.results.push_back({*std::move(url), clean_text(result.text_or("title")),
                                 clean_text(result.text_or("snippet")), place,
                                 optional_integer(result, "rank").value_or(place)});

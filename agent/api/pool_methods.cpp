@@ -82,8 +82,6 @@ bool reached(const SyncReport& report, const PublicKey& device) {
       "Try again later, or listen with `waymark pool listen`");
 }
 
-std::string member_id(const PublicKey& key) { return to_hex(view(key).substr(0, 8)); }
-
 }  // namespace
 
 Json create_pool(const Call& call) {
@@ -92,7 +90,7 @@ Json create_pool(const Call& call) {
   PoolSettings settings = read_new_settings(call, call.params["name"].text(), "*:0");
   Pool& pool = agent.profile.lock()->prepare_pool(std::nullopt);
   try {
-    settings = agent.network.listen(pool, settings);
+    settings = agent.network.open(pool, settings);
   } catch (...) {
     agent.network.close(pool);
     agent.profile.lock()->abandon(pool);
@@ -111,10 +109,16 @@ Json join_pool(const Call& call) {
   const std::scoped_lock one_at_a_time(agent.membership);
   const Invite invite = parse_invite(call.params["invite"].text());
   Pool& pool = agent.profile.lock()->prepare_pool(invite.pool);
+  if (pool.settings().joined) {
+    // A member who has lost every address of the others finds the pool again through any invitation.
+    find_pool(agent.profile, pool, invite);
+    agent.network.sync(pool);
+    return describe(agent, pool);
+  }
   PoolSettings settings = read_new_settings(call, invite.pool_name, "none");
   try {
     // Listening comes first, so that a bad address does not cost the invitation.
-    settings = agent.network.listen(pool, settings);
+    settings = agent.network.open(pool, settings);
     enter_pool(agent.profile, pool, invite);
   } catch (...) {
     agent.network.close(pool);
@@ -166,10 +170,11 @@ Json inspect_invite(const Call& call) {
 }
 
 Json listen(const Call& call) {
+  const std::scoped_lock one_at_a_time(call.agent.membership);
   Pool& pool = pool_of(call);
   PoolSettings settings = call.agent.profile.lock()->pool(call.params.text_or("pool")).settings();
   read_addresses(call, call.params["listen"].text(), settings);
-  call.agent.network.listen(pool, settings);
+  call.agent.network.move(pool, settings);
   return describe(call.agent, pool);
 }
 

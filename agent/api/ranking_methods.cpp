@@ -15,7 +15,7 @@ Json list_colleagues(Profile& profile, Describe describe) {
   Json members = Json::array();
   for (const Colleague& colleague : profile.ranker().colleagues()) {
     if (colleague.me) continue;
-    members.push_back({{"pool", colleague.pool}, {"name", colleague.name}});
+    members.push_back({{"pool", colleague.pool}, {"id", colleague.id}, {"name", colleague.name}});
     members.back().update(describe(colleague));
   }
   return members;

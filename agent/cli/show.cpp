@@ -147,7 +147,7 @@ void show_pools(std::ostream& out, const Json& list) {
 }
 
 void show_invite(std::ostream& out, const Json& invite) {
-  out << text(invite["invite"]) << std::endl;  // NOLINT(performance-avoid-endl): it comes before the advice.
+  out << text(invite["invite"]) << '\n';
   std::cerr << "Send this privately to one person, for `waymark pool join`. It works once, until the end of "
             << text(invite["expires"]) << " UTC.\n";
 }

@@ -50,7 +50,7 @@ void import_files(Console& console, const std::vector<std::string>& files) {
   }
   Json total;
   for (const std::string& name : files) {
-    const os::Descriptor file = name == "-" ? os::open_standard_input() : os::open_for_reading(name, name);
+    const os::Descriptor file = os::open_to_share(name);
     const Json report = console.call("import", {{"path", os::shareable_path(file.get())},
                                                 {"name", name == "-" ? "standard input" : name}});
     for (const auto& [key, value] : report.items()) {

@@ -10,6 +10,9 @@ using namespace std::chrono_literals;
 constexpr Millis kRound = 60s;       // On average.
 constexpr Millis kSpreadPause = 1s;  // Between two announcements of news while more is arriving.
 
+// A member who keeps talking and moves no record cannot hold a sync up for longer.
+constexpr Millis kSyncPatience = 3 * kAnswerTimeout;
+
 }  // namespace
 
 Gossip::Gossip(Pool& pool, Transport& transport, const Random& random)
@@ -20,7 +23,10 @@ Gossip::Gossip(Pool& pool, Transport& transport, const Random& random)
 
 void Gossip::sync(Now now, std::function<void(SyncReport)> done) {
   tick(now);
-  Sync sync{.epoch = ++context_.epoch, .before = context_.traffic, .done = std::move(done)};
+  Sync sync{.epoch = ++context_.epoch,
+            .before = context_.traffic,
+            .deadline = now.steady + kSyncPatience,
+            .done = std::move(done)};
   for (const auto& devices : {links_.want_all(), callers_.send_news(now.steady)}) {
     sync.awaited.insert(devices.begin(), devices.end());
   }
@@ -56,14 +62,24 @@ Millis Gossip::tick(Now now) {
     }
   }
   due = std::min({due, links_.tick(now.steady), callers_.tick(now.steady)});
-  syncs_.remove_if([&](Sync& sync) {
-    if (!sync.awaited.empty()) return false;
-    const Traffic& total = context_.traffic;
-    sync.done(
-        {{total.received - sync.before.received, total.sent - sync.before.sent}, std::move(sync.outcomes)});
-    return true;
-  });
+  syncs_.remove_if([&](Sync& sync) { return finish(sync, now.steady); });
+  for (const Sync& sync : syncs_) due = std::min(due, sync.deadline);
   return due;
+}
+
+bool Gossip::finish(Sync& sync, Millis now) {
+  const Traffic moved{context_.traffic.received - sync.before.received,
+                      context_.traffic.sent - sync.before.sent};
+  if (std::exchange(sync.progress, moved.received + moved.sent) != moved.received + moved.sent) {
+    sync.deadline = now + kSyncPatience;
+  }
+  if (!sync.awaited.empty() && now < sync.deadline) return false;
+  for (const PublicKey& device : sync.awaited) {
+    const std::optional<Peer> peer = context_.pool.roster().device_at(curve_key(device).value_or(CurveKey()));
+    sync.outcomes.push_back({device, peer.value_or(Peer()).name, "it did not finish in time"});
+  }
+  sync.done({moved, std::move(sync.outcomes)});
+  return true;
 }
 
 }  // namespace waymark

@@ -35,12 +35,15 @@ class Gossip {
   struct Sync {
     std::uint64_t epoch = 0;
     Traffic before;
+    std::size_t progress = 0;  // Records moved when
+    Millis deadline{};         // this was last put off.
     std::set<PublicKey> awaited;
     std::vector<Outcome> outcomes;
     std::function<void(SyncReport)> done;
   };
 
   void note(const Outcome& outcome);
+  bool finish(Sync& sync, Millis now);
 
   GossipContext context_;
   const Random& random_;

@@ -96,4 +96,12 @@ void enter_pool(SharedProfile& profile, Pool& pool, const Invite& invite) {
   }
 }
 
+void find_pool(SharedProfile& profile, Pool& pool, const Invite& invite) {
+  zmq::context_t context;
+  Dial dial(context, pool.device(), {.device = invite.door, .addresses = invite.addresses});
+  if (!connect(dial))
+    throw std::runtime_error("the invitation's door has not heard of you yet; try again later");
+  copy_records(dial, profile, pool);
+}
+
 }  // namespace waymark

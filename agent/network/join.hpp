@@ -8,4 +8,7 @@ namespace waymark {
 // even if the door had already counted the invitation as used.
 void enter_pool(SharedProfile& profile, Pool& pool, const Invite& invite);
 
+// For a member: exchanges with the invitation's door, and so learns where the others are. Leaves it unused.
+void find_pool(SharedProfile& profile, Pool& pool, const Invite& invite);
+
 }  // namespace waymark

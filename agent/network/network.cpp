@@ -123,22 +123,40 @@ Network::Loop& Network::loop() {
   return *loop_;
 }
 
-PoolSettings Network::listen(Pool& pool, PoolSettings settings) {
+PoolSettings Network::open(Pool& pool, PoolSettings settings) {
   loop().with_node(pool, [&](Node& node) {
-    node.listen(settings);
-    if (!pool.settings().joined) return;
-    // In the same turn, or the node would go back to the stored address.
-    pool.save(settings);
-    pool.announce(wall_clock());
+    node.begin_move(settings);
+    node.end_move();
   });
   return settings;
+}
+
+void Network::move(Pool& pool, PoolSettings settings) {
+  std::exception_ptr failure;
+  try {
+    loop().with_node(pool, [&](Node& node) {
+      node.begin_move(settings);
+      pool.save(settings);
+      pool.announce(wall_clock());
+    });
+    sync(pool);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  loop().with_node(pool, [](Node& node) { node.end_move(); });
+  if (failure) std::rethrow_exception(failure);
+  // On the same port, the new socket has to wait for the old one to let go.
+  for (int tries = 0; tries < 20 && !problem(pool).empty(); ++tries) std::this_thread::sleep_for(10ms);
 }
 
 void Network::close(Pool& pool) { loop().close(pool); }
 
 std::string Network::problem(Pool& pool) {
   std::string problem;
-  loop().with_node(pool, [&](Node& node) { problem = node.problem(); });
+  loop().with_node(pool, [&](Node& node) {
+    node.tick(now());
+    problem = node.problem();
+  });
   return problem;
 }
 

@@ -15,9 +15,12 @@ class Network {
   explicit Network(SharedProfile& profile);
   ~Network();
 
-  // Starts the pool if need be, and listens as `settings` say. Returns them with the port that it got.
-  PoolSettings listen(Pool& pool, PoolSettings settings);
+  // Listens for a pool that is being founded or joined. Returns the settings with the port that it got.
+  PoolSettings open(Pool& pool, PoolSettings settings);
   void close(Pool& pool);
+
+  // Changes where a member listens, after telling those who can be reached.
+  void move(Pool& pool, PoolSettings settings);
 
   // Why a pool is not listening; empty if all is well.
   std::string problem(Pool& pool);

@@ -7,7 +7,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Millis kListenRetry = 2s;
+constexpr Millis kFirstRetry = 10ms;  // ZeroMQ frees a port a moment after its socket has closed.
+constexpr int kMaxDoublings = 9;
 constexpr Millis kAddressCheck = 60s;
 
 std::vector<Address> addresses_of(const PoolSettings& settings) {
@@ -26,15 +27,36 @@ std::vector<Address> addresses_of(const PoolSettings& settings) {
 
 }  // namespace
 
-void Node::listen(PoolSettings& settings) {
-  if (!settings.listen) {
-    listener_.reset();
-  } else if (!listener_ || listener_->address() != *settings.listen) {
-    listener_ = Listener(context_, pool_.device(), domain(), *settings.listen);
-    settings.listen = listener_->address();
+void Node::begin_move(PoolSettings& settings) {
+  if (settings.listen && listener_ && listener_->address().port == settings.listen->port) {
+    // The port is not free yet, so only the host can be tried.
+    const Listener trial(context_, pool_.device(), domain(), {settings.listen->host, 0});
+  } else if (settings.listen) {
+    settings.listen = next_listener_.emplace(context_, pool_.device(), domain(), *settings.listen).address();
   }
   pool_.set_addresses(addresses_of(settings));
-  problem_.clear();
+  next_listen_ = Millis::max();
+}
+
+void Node::end_move() {
+  if (next_listener_) listener_ = std::exchange(next_listener_, std::nullopt);
+  next_listen_ = {};
+}
+
+void Node::keep_listening(Millis now) {
+  const std::optional<Address>& wanted = pool_.settings().listen;
+  // A port that is taken is likely to come free, so the card goes on naming it.
+  pool_.set_addresses(addresses_of(pool_.settings()));
+  if (listener_ && listener_->address() != wanted) listener_.reset();
+  try {
+    if (wanted && !listener_) listener_.emplace(context_, pool_.device(), domain(), *wanted);
+    problem_.clear();
+    listen_failures_ = 0;
+    next_listen_ = now + kAddressCheck;
+  } catch (const std::runtime_error& error) {
+    problem_ = error.what();
+    next_listen_ = now + kFirstRetry * (1 << std::min(listen_failures_++, kMaxDoublings));
+  }
 }
 
 void Node::receive(Now now) {
@@ -58,17 +80,7 @@ void Node::receive(Now now) {
 
 Millis Node::tick(Now now) {
   if (!pool_.settings().joined) return Millis::max();
-  if (now.steady >= next_listen_) {
-    PoolSettings settings = pool_.settings();
-    try {
-      listen(settings);
-    } catch (const std::runtime_error& error) {
-      // The port is likely to come free, so the card goes on naming it.
-      pool_.set_addresses(addresses_of(settings));
-      problem_ = error.what();
-    }
-    next_listen_ = now.steady + (problem_.empty() ? kAddressCheck : kListenRetry);
-  }
+  if (now.steady >= next_listen_) keep_listening(now.steady);
   return std::min(next_listen_, gossip_.tick(now));
 }
 

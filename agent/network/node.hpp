@@ -15,8 +15,11 @@ class Node final : public Transport {
   Gossip& gossip() { return gossip_; }
   std::string domain() const { return to_hex(view(pool_.replica().pool())); }
 
-  // Listens as `settings` say, and writes the port that it got into them. If it throws, nothing has changed.
-  void listen(PoolSettings& settings);
+  // Takes the address that `settings` ask for, and writes the port that it got into them. If it throws,
+  // nothing has changed. The old address goes on serving until `end_move`, so that members can be told of the
+  // new one.
+  void begin_move(PoolSettings& settings);
+  void end_move();
   // Why it is not listening, though it should be.
   const std::string& problem() const { return problem_; }
 
@@ -34,13 +37,17 @@ class Node final : public Transport {
   }
 
  private:
+  void keep_listening(Millis now);
+
   zmq::context_t& context_;
   Pool& pool_;
   Gossip gossip_;
   std::optional<Listener> listener_;
+  std::optional<Listener> next_listener_;
   std::map<PublicKey, Dial> dials_;
   std::string problem_;
   Millis next_listen_{};
+  int listen_failures_ = 0;
 };
 
 }  // namespace waymark

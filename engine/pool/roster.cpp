@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace waymark {
+namespace {
+
+constexpr std::size_t kShortId = 6;
+
+}  // namespace
+
+std::string member_id(const PublicKey& member) { return to_hex(view(member).substr(0, 8)); }
 
 bool Roster::accepts(const Record& record) const {
   const PublicKey& member = record.by.member;
@@ -54,7 +61,7 @@ Member Roster::describe(const PublicKey& member, std::optional<std::size_t> invi
     described.name = latest->card.name;
     described.levels = latest->card.levels;
   }
-  if (described.name.empty()) described.name = to_hex(view(member).substr(0, 4));
+  if (described.name.empty()) described.name = member_id(member).substr(0, kShortId);
   return described;
 }
 
@@ -69,6 +76,12 @@ std::vector<Member> Roster::members() const {
     for (auto [edge, end] = invited_by.equal_range(members[index].key); edge != end; ++edge) {
       if (placed.insert(edge->second).second) members.push_back(describe(edge->second, index));
     }
+  }
+  // Names are chosen freely, so those who share one are told apart by their keys.
+  std::map<std::string, int> bearers;
+  for (const Member& member : members) ++bearers[member.name];
+  for (Member& member : members) {
+    if (bearers[member.name] > 1) member.name += " #" + member_id(member.key).substr(0, kShortId);
   }
   return members;
 }

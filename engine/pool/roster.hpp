@@ -20,6 +20,9 @@ struct Member {
   std::vector<Address> addresses;
 };
 
+// The start of the key, as people see it.
+std::string member_id(const PublicKey& member);
+
 // A device that listens.
 struct Peer {
   PublicKey device{};

@@ -29,24 +29,9 @@ void RecordingRules::pause(Instant time) {
 
 void RecordingRules::resume(Instant time) { db_.run("UPDATE pauses SET stop = ? WHERE stop IS NULL", time); }
 
-bool RecordingRules::blocks(std::string_view host) const {
-  for (;; host.remove_prefix(host.find('.') + 1)) {
-    if (const auto rule = sites_.find(host); rule != sites_.end()) return rule->second;
-    if (host.find('.') == std::string_view::npos) return false;
-  }
-}
-
 void RecordingRules::set_blocked(const std::string& site, bool blocked) {
   db_.run("INSERT OR REPLACE INTO site_rules (site, blocked) VALUES (?, ?)", site, blocked);
   sites_[site] = blocked;
-}
-
-std::vector<std::string> RecordingRules::sites(bool blocked) const {
-  std::vector<std::string> found;
-  for (const auto& [site, rule] : sites_) {
-    if (rule == blocked) found.push_back(site);
-  }
-  return found;
 }
 
 }  // namespace waymark

@@ -2,12 +2,8 @@
 // agent has the last word, since another browser or the CLI may have changed them meanwhile.
 #pragma once
 
-#include <map>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "base/time.hpp"
+#include "privacy/site_rules.hpp"
 #include "store/database.hpp"
 
 namespace waymark {
@@ -22,14 +18,13 @@ class RecordingRules {
   void pause(Instant time);
   void resume(Instant time);
 
-  // A rule covers a host and its subdomains; the longest rule that matches decides.
-  bool blocks(std::string_view host) const;
+  bool blocks(std::string_view host) const { return is_blocked(sites_, host); }
   void set_blocked(const std::string& site, bool blocked);
-  std::vector<std::string> sites(bool blocked) const;
+  const SiteRules& sites() const { return sites_; }
 
  private:
   Database& db_;
-  std::map<std::string, bool, std::less<>> sites_;
+  SiteRules sites_;
 };
 
 }  // namespace waymark

@@ -16,6 +16,7 @@ void add_colleagues(const Pool& pool, std::vector<Colleague>& colleagues) {
   for (Member& member : pool.roster().members()) {
     const auto author = authors.find(member.key);
     colleagues.push_back({.pool = pool.settings().name,
+                          .id = member_id(member.key),
                           .name = std::move(member.name),
                           .me = member.key == pool.member(),
                           .inviter = member.inviter ? std::optional(first + *member.inviter) : std::nullopt,
@@ -33,6 +34,7 @@ Profile::Profile(const std::filesystem::path& database, Random random)
       rules_(db_),
       ranker_(reader_ ? *reader_ : db_) {
   for (const auto& [id] : db_.rows<PoolId>("SELECT id FROM pools")) pools_.try_emplace(id, db_, id, random_);
+  ranker_.follow(rules_.sites());
   absorb();
   settle();
 }
@@ -54,6 +56,7 @@ std::vector<Fate> Profile::record(const Source& source, std::span<const Event> e
 
 void Profile::set_blocked(const std::string& site, bool blocked) {
   rules_.set_blocked(site, blocked);
+  ranker_.follow(rules_.sites());
   db_.transaction([&] {
     for (Pool* pool : pools()) outbox(*pool).drop_blocked_sites();
   });
@@ -86,11 +89,7 @@ Pool& Profile::pool(std::string_view name) {
 
 Pool& Profile::prepare_pool(const std::optional<PoolKey>& key) {
   const PoolId id = Pool::reserve(db_, key, random_);
-  Pool& pool = pools_.try_emplace(id, db_, id, random_).first->second;
-  if (pool.settings().joined) {
-    throw std::invalid_argument("you are a member of that pool already, as \"" + pool.settings().name + '"');
-  }
-  return pool;
+  return pools_.try_emplace(id, db_, id, random_).first->second;
 }
 
 void Profile::enter(Pool& pool, PoolSettings settings, Instant now) {

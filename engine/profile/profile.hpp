@@ -31,7 +31,7 @@ class Profile {
   std::vector<Pool*> pools();
   // By name; an empty name stands for the only one. Throws, listing the choices.
   Pool& pool(std::string_view name);
-  // A pool that is yet to be founded (no key) or joined. References to pools stay valid.
+  // The pool with this key, joined or not; without a key, one to be founded. References to pools stay valid.
   Pool& prepare_pool(const std::optional<PoolKey>& key);
   // Completes either, once the roster has this device.
   void enter(Pool& pool, PoolSettings settings, Instant now);

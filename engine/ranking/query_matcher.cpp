@@ -31,18 +31,24 @@ QueryMatcher::QueryMatcher(const MarkIndex& index, const Terms& terms) : index_(
   std::ranges::stable_sort(words_, std::greater(), &Word::share);
 }
 
+// Counted without a branch, which the processor could not predict.
+bool QueryMatcher::has(QueryRef query, Term term) const {
+  int found = 0;
+  for (const Term other : std::span<const Term>(index_.terms_of(query)))
+    found += static_cast<int>(other == term);
+  return found != 0;
+}
+
 double QueryMatcher::similarity(QueryRef query) const {
-  const std::span<const Term> terms = index_.terms_of(query);
   double share = 0;
   double matching = 0;
   for (const Word& word : words_) {
-    // Counted without a branch, which the processor could not predict.
-    int present = 0;
-    for (const Term term : terms) present += static_cast<int>(term == word.term);
+    const double present = static_cast<int>(has(query, word.term));
     share += present * word.share;
     matching += present;
   }
-  return std::sqrt(share * matching / static_cast<double>(std::max<std::size_t>(1, terms.size())));
+  return std::sqrt(share * matching /
+                   static_cast<double>(std::max<std::size_t>(1, index_.terms_of(query).size())));
 }
 
 bool QueryMatcher::may_reach(QueryRef query, double least) const {
@@ -63,22 +69,27 @@ double QueryMatcher::match(QueryRef query) const {
   return std::clamp((similarity(query) - kUnrelated) / (kSameNeed - kUnrelated), 0.0, 1.0);
 }
 
-std::vector<QueryRef> QueryMatcher::queries_within(double least_similarity) const {
-  std::vector<QueryRef> found;
+std::vector<SimilarQuery> QueryMatcher::queries_within(double least_similarity) const {
+  std::vector<SimilarQuery> found;
+  std::vector<QueryRef> possible;
   double unread = 1;
-  for (const Word& word : words_) {
-    // A query with none of the words so far has at most the others' share.
-    if (unread + kRounding < least_similarity * least_similarity) break;
-    for (const QueryRef query : index_.queries_with(word.term)) {
+  // A query with none of the words so far has at most the others' share.
+  for (const auto* word = words_.begin();
+       word != words_.end() && unread + kRounding >= least_similarity * least_similarity;
+       unread -= word++->share) {
+    possible.clear();
+    for (const QueryRef query : index_.queries_with(word->term)) {
       if (!may_reach(query, least_similarity)) continue;
       __builtin_prefetch(&index_.terms_of(query));
-      found.push_back(query);
+      possible.push_back(query);
     }
-    unread -= word.share;
+    for (const QueryRef query : possible) {
+      const bool found_before =
+          std::any_of(words_.begin(), word, [&](const Word& rarer) { return has(query, rarer.term); });
+      if (const double value = found_before ? 0 : similarity(query); value >= least_similarity)
+        found.push_back({query, value});
+    }
   }
-  std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
-  std::erase_if(found, [&](QueryRef query) { return similarity(query) < least_similarity; });
   return found;
 }
 

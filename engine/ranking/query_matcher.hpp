@@ -6,6 +6,11 @@
 
 namespace waymark {
 
+struct SimilarQuery {
+  QueryRef query;
+  double similarity = 0;
+};
+
 // Compares one query with those in the index:
 //
 //   similarity = sqrt(share of this query's rarity that the other has × share of the other's words that
@@ -21,13 +26,15 @@ class QueryMatcher {
   bool may_match(QueryRef query) const { return (query.sketch & sketch_) != 0; }
 
   // Exactly the queries of at least this similarity, found from the rarest words alone.
-  std::vector<QueryRef> queries_within(double least_similarity) const;
+  std::vector<SimilarQuery> queries_within(double least_similarity) const;
 
  private:
   struct Word {
     Term term = 0;
     double share = 0;  // Of the query's summed rarity.
   };
+
+  bool has(QueryRef query, Term term) const;
 
   // False only if the similarity is below `least`.
   bool may_reach(QueryRef query, double least) const;

@@ -50,6 +50,8 @@ std::vector<Result> Ranker::rank(std::string_view query, std::vector<Result> giv
   absl::flat_hash_set<std::string> seen;
   std::erase_if(given, [&](const Result& result) { return !seen.insert(result.url).second; });
   RerankRequest request{.terms = query_terms(query), .today = day_of(now)};
+  // A page that the engine left out may be just what an operator was meant to exclude.
+  request.may_add = !query_style(query).operators;
   for (const Result& result : given) {
     const std::optional<Url> url = parse_url(result.url);
     request.pages.push_back(url ? std::optional(page_key(*url)) : std::nullopt);
@@ -67,19 +69,17 @@ std::vector<Result> Ranker::rank(std::string_view query, std::vector<Result> giv
     for (const RankedPage& page : ranked) {
       Result result = page.given ? std::move(given[*page.given]) : Result{.added = true};
       result.score = page.score;
-      if (explain(reader_, page, *names, result) || !result.added) results.push_back(std::move(result));
+      explain(reader_, page, *names, result);
+      const std::optional<Url> added = result.added ? parse_url(result.url) : std::nullopt;
+      if (!result.added || (added && !is_blocked(sites_, added->host))) results.push_back(std::move(result));
     }
   });
   return results;
 }
 
 bool Ranker::catch_up(Database& writer, std::span<const WithdrawnMark> withdrawn) {
-  bool matters = false;
-  const auto touch = [&](PageKey page) {
-    matters = matters || std::ranges::any_of(index_->marks_on(page), [](const IndexedMark& mark) {
-                return mark.author != AuthorId::self;
-              });
-  };
+  const std::int64_t pool_row_before = last_pool_row_;
+  absl::flat_hash_set<PageKey> own_changed;
   const auto take = [&](Sql sql, std::int64_t& last_row) {
     for (bool more = true; more;) {
       const std::vector<NewMark> marks = read_marks(writer, sql, last_row);
@@ -87,11 +87,11 @@ bool Ranker::catch_up(Database& writer, std::span<const WithdrawnMark> withdrawn
       const std::scoped_lock lock(guard_);
       for (const WithdrawnMark& gone : std::exchange(withdrawn, {})) {
         index_->remove(gone.page, AuthorId::self, gone.row);
-        touch(gone.page);
+        own_changed.insert(gone.page);
       }
       for (const NewMark& fresh : marks) {
         index_->add(fresh.page, fresh.terms, fresh.mark);
-        touch(fresh.page);
+        if (fresh.mark.author == AuthorId::self) own_changed.insert(fresh.page);
       }
     }
   };
@@ -103,7 +103,15 @@ bool Ranker::catch_up(Database& writer, std::span<const WithdrawnMark> withdrawn
       "SELECT id, author, page, terms, weight, day, expires, 0 FROM pool_marks WHERE id > ? ORDER BY id "
       "LIMIT ?",
       last_pool_row_);
-  return matters;
+  return last_pool_row_ != pool_row_before || std::ranges::any_of(own_changed, [&](PageKey page) {
+           return std::ranges::any_of(index_->marks_on(page),
+                                      [](const IndexedMark& mark) { return mark.author != AuthorId::self; });
+         });
+}
+
+void Ranker::follow(const SiteRules& sites) {
+  const std::scoped_lock turn(reader_turn_);
+  sites_ = sites;
 }
 
 void Ranker::weigh(std::vector<Colleague> colleagues) {

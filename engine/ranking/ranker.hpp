@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "activity/own_marks.hpp"
+#include "privacy/site_rules.hpp"
 #include "trust/colleague.hpp"
 
 namespace waymark {
@@ -37,13 +38,17 @@ class Ranker {
   // Takes in the marks committed since the last call. True if they may change whom to trust.
   bool catch_up(Database& writer, std::span<const WithdrawnMark> withdrawn);
 
+  // Pages of blocked sites are never added.
+  void follow(const SiteRules& sites);
+
   // Computes each colleague's standing from the marks.
   void weigh(std::vector<Colleague> colleagues);
   const std::vector<Colleague>& colleagues() const { return colleagues_; }
 
  private:
+  mutable std::mutex reader_turn_;  // Over the next two.
   Database& reader_;
-  mutable std::mutex reader_turn_;
+  SiteRules sites_;
 
   mutable std::shared_mutex guard_;  // Over the next three.
   std::unique_ptr<MarkIndex> index_;

@@ -21,10 +21,10 @@ std::optional<Mark> mark_of(Database& db, const Witness& witness) {
 
 }  // namespace
 
-bool explain(Database& db, const RankedPage& page, std::span<const std::string> names, Result& result) {
+void explain(Database& db, const RankedPage& page, std::span<const std::string> names, Result& result) {
   const std::optional<Mark> mark =
       page.witnesses.empty() ? std::nullopt : mark_of(db, page.witnesses.front());
-  if (!mark) return false;
+  if (!mark) return;
   if (result.added) {
     result.url = mark->url.text();
     result.title = mark->title;
@@ -41,7 +41,6 @@ bool explain(Database& db, const RankedPage& page, std::span<const std::string> 
   if (page.voters > page.witnesses.size())
     others.push_back(fmt::format("{} more", page.voters - page.witnesses.size()));
   if (!others.empty()) result.reasons.push_back(fmt::format("Also: {}", fmt::join(others, ", ")));
-  return true;
 }
 
 }  // namespace waymark

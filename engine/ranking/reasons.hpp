@@ -9,7 +9,7 @@
 namespace waymark {
 
 // Writes why a page moved: who searched for what, and who agrees. An added page also gets its URL and title,
-// from its weightiest witness. `names` are by AuthorId. False if there is nothing to say.
-bool explain(Database& db, const RankedPage& page, std::span<const std::string> names, Result& result);
+// from its weightiest witness. `names` are by AuthorId.
+void explain(Database& db, const RankedPage& page, std::span<const std::string> names, Result& result);
 
 }  // namespace waymark

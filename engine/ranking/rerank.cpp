@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
-#include <ranges>
 
 #include "ranking/ballot.hpp"
 #include "ranking/query_matcher.hpp"
@@ -23,7 +22,9 @@ constexpr double kHalfFadedDays = 180;
 
 // A page that the engine did not give needs a query much like this one, good evidence, and more than one
 // click.
-constexpr double kAddedSimilarity = 0.7;
+// One word more or less in two is another need, and one word changed in four may be: such a page comes low.
+constexpr double kAddedSimilarity = 0.72;
+constexpr double kAddedOnTopSimilarity = 0.83;
 constexpr double kAddedEvidence = 0.25;
 constexpr double kAddedLoneVote = 0.5;
 constexpr double kAddedRank = 30;
@@ -108,47 +109,57 @@ class Jury {
 
 double score(double evidence, double rank) { return kGain * evidence - kRankDecay * std::log(rank); }
 
+struct Candidate {
+  PageKey page{};
+  float closeness = 0;     // From 0 to 1: that of the nearest query that it served.
+  std::bitset<128> heard;  // Authors, folded: each speaks once at most.
+  float said = 0;
+  float voices = kPriorVoice;
+
+  float promise() const { return closeness * said / voices; }
+};
+
 // The missing pages that are worth a full hearing, by a rough count of the marks for queries much like this
 // one.
-std::vector<PageKey> shortlist(const MarkIndex& index, const RerankRequest& request, const Jury& jury) {
-  struct Count {
-    std::bitset<128> heard;  // Authors, folded: each speaks once at most.
-    float said = 0;
-    float voices = kPriorVoice;
-  };
-  std::vector<std::span<const MarkBrief>> lists;
-  for (const QueryRef query : jury.matcher().queries_within(kAddedSimilarity)) {
-    __builtin_prefetch(lists.emplace_back(index.marks_for(query)).data());
-  }
-  absl::flat_hash_map<PageKey, Count> counts(lists.size());
-  for (const MarkBrief& mark : std::views::join(lists)) {
-    Count& count = counts[mark.page];
-    auto heard = count.heard[static_cast<std::size_t>(mark.author) % count.heard.size()];
-    const float voice = heard ? 0 : static_cast<float>(jury.weight_of(mark.author));
-    heard = heard || voice > 0;
-    count.said += voice * static_cast<float>(mark.weight);
-    count.voices += voice;
+std::vector<Candidate> shortlist(const MarkIndex& index, const RerankRequest& request, const Jury& jury) {
+  const std::vector<SimilarQuery> similar = jury.matcher().queries_within(kAddedSimilarity);
+  for (const SimilarQuery& one : similar) __builtin_prefetch(index.marks_for(one.query).data());
+  absl::flat_hash_map<PageKey, Candidate> candidates(similar.size());
+  for (const auto& [query, similarity] : similar) {
+    const auto closeness = static_cast<float>(
+        std::min(1.0, (similarity - kAddedSimilarity) / (kAddedOnTopSimilarity - kAddedSimilarity)));
+    for (const MarkBrief& mark : index.marks_for(query)) {
+      const auto voice = static_cast<float>(jury.weight_of(mark.author));
+      if (voice == 0) continue;
+      Candidate& candidate = candidates[mark.page];
+      candidate.closeness = std::max(candidate.closeness, mark.weight > 0 ? closeness : 0);
+      auto heard = candidate.heard[static_cast<std::size_t>(mark.author) % candidate.heard.size()];
+      const float fresh = heard ? 0 : voice;
+      heard = true;
+      candidate.said += fresh * static_cast<float>(mark.weight);
+      candidate.voices += fresh;
+    }
   }
   for (const std::optional<PageKey>& page : request.pages) {
-    if (page) counts.erase(*page);
+    if (page) candidates.erase(*page);
   }
-  std::vector<std::pair<float, PageKey>> rough;
-  rough.reserve(counts.size());
-  for (const auto& [page, count] : counts) rough.emplace_back(count.said / count.voices, page);
-  const auto end = rough.begin() + std::min(std::ssize(rough), kShortlist);
-  std::ranges::partial_sort(rough, end, std::greater());
-  std::vector<PageKey> pages;
-  std::transform(rough.begin(), end, std::back_inserter(pages),
-                 [](const auto& entry) { return entry.second; });
-  return pages;
+  std::vector<Candidate> best;
+  for (const auto& [page, candidate] : candidates) {
+    if (candidate.closeness > 0) best.emplace_back(candidate).page = page;
+  }
+  const auto end = best.begin() + std::min(std::ssize(best), kShortlist);
+  std::ranges::partial_sort(best, end, std::greater(),
+                            [](const Candidate& c) { return std::pair(c.promise(), c.page); });
+  best.erase(end, best.end());
+  return best;
 }
 
 std::vector<RankedPage> missing_pages(const MarkIndex& index, const RerankRequest& request, Jury& jury) {
   std::vector<RankedPage> added;
-  for (const PageKey page : shortlist(index, request, jury)) {
-    const double evidence = jury.hear(page);
+  for (const Candidate& candidate : shortlist(index, request, jury)) {
+    const double evidence = jury.hear(candidate.page);
     if (evidence < kAddedEvidence || !jury.more_than_one_click()) continue;
-    added.push_back({.score = score(evidence, kAddedRank), .evidence = evidence});
+    added.push_back({.score = score(evidence * candidate.closeness, kAddedRank), .evidence = evidence});
     jury.call_witnesses(added.back());
   }
   std::ranges::stable_sort(added, std::greater(), &RankedPage::score);
@@ -168,7 +179,7 @@ std::vector<RankedPage> rerank(const MarkIndex& index, std::span<const double> w
     if (result.evidence != 0) jury.call_witnesses(result);
     ranked.push_back(std::move(result));
   }
-  std::ranges::move(missing_pages(index, request, jury), std::back_inserter(ranked));
+  if (request.may_add) std::ranges::move(missing_pages(index, request, jury), std::back_inserter(ranked));
   std::ranges::stable_sort(ranked, std::greater(), &RankedPage::score);
   return ranked;
 }

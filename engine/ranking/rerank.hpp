@@ -34,6 +34,7 @@ struct RerankRequest {
   Terms terms;
   std::vector<std::optional<PageKey>> pages;  // In the engine's order; empty where a URL is not a web page.
   Day today;
+  bool may_add = true;
 };
 
 // Best first. `weights` holds how much each author counts, by AuthorId; one who is absent counts for nothing.

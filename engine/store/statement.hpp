@@ -43,7 +43,7 @@ class Statement {
 
   template <class... Columns>
   std::tuple<Columns...> columns() const {
-    return [this]<int... Index>(std::integer_sequence<int, Index...>) {
+    return [&]<int... Index>(std::integer_sequence<int, Index...>) {
       return std::tuple<Columns...>{column<Columns>(Index)...};
     }(std::make_integer_sequence<int, sizeof...(Columns)>());
   }

@@ -53,7 +53,6 @@ bool JsonValue::is_object() const { return element().is_object(); }
 bool JsonValue::is_array() const { return element().is_array(); }
 bool JsonValue::is_text() const { return element().is_string(); }
 bool JsonValue::is_number() const { return element().is_number(); }
-bool JsonValue::is_null() const { return element().is_null(); }
 
 std::string_view JsonValue::text() const {
   if (!is_text()) reject("must be a string");

@@ -27,7 +27,6 @@ class JsonValue {
   bool is_array() const;
   bool is_text() const;
   bool is_number() const;
-  bool is_null() const;
 
   std::string_view text() const;
   bool boolean() const;

@@ -55,6 +55,10 @@ std::string normalize_escapes(std::string_view text, std::string_view also_plain
   normal.reserve(text.size());
   for (std::size_t at = 0; at < text.size(); ++at) {
     auto byte = static_cast<unsigned char>(text[at]);
+    if (absl::ascii_isalnum(byte)) {
+      normal += text[at];
+      continue;
+    }
     bool escape = !absl::ascii_isgraph(byte) || std::string_view("\"<>\\^`{|}").find(text[at]) != kNone;
     if (byte == '%' && at + 2 < text.size() && absl::ascii_isxdigit(text[at + 1]) &&
         absl::ascii_isxdigit(text[at + 2])) {

@@ -32,14 +32,26 @@ std::vector<Rule> load_rules() {
   return rules;
 }
 
+// As in ERR_SSL_PROTOCOL_ERROR or release-notes: letters of one case, with something between them.
+bool is_words(std::string_view value) {
+  constexpr std::string_view kBetween = "_-.+";
+  const auto all = [&](bool (*letter)(unsigned char)) {
+    return std::ranges::all_of(
+        value, [&](char c) { return letter(c) || kBetween.find(c) != std::string_view::npos; });
+  };
+  return value.find_first_of(kBetween) != std::string_view::npos &&
+         (all(absl::ascii_islower) || all(absl::ascii_isupper));
+}
+
 bool is_cut(std::string_view parameter) {
   static const std::vector<Rule> rules = load_rules();
   const std::size_t equals = parameter.find('=');
   if (equals == std::string_view::npos) return false;
   const std::string name = absl::AsciiStrToLower(std::string(parameter.substr(0, equals)));
+  const std::string_view value = parameter.substr(equals + 1);
   return std::ranges::any_of(rules, [&](const Rule& rule) {
     return (rule.prefix ? name.starts_with(rule.name) : name == rule.name) &&
-           parameter.size() - equals - 1 >= rule.shortest_value;
+           (rule.shortest_value == 0 || (value.size() >= rule.shortest_value && !is_words(value)));
   });
 }
 

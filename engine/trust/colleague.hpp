@@ -23,6 +23,7 @@ struct Standing {
 
 struct Colleague {
   std::string pool;
+  std::string id;
   std::string name;
   bool me = false;
   std::optional<std::size_t> inviter;  // An earlier colleague of the list.

@@ -10,10 +10,11 @@
 namespace waymark {
 namespace {
 
-// Trust is the expectation of a subjective-logic opinion, whose prior weighs as much as two observations.
+// Trust is the expectation of a subjective-logic opinion, whose prior weighs as much as several
+// observations: two honest people often differ on one page.
 constexpr double kNewcomerTrust = 0.5;
-constexpr double kPriorObservations = 2;
-constexpr double kDisagreementCost = 2;
+constexpr double kPriorObservations = 4;
+constexpr double kDisagreementCost = 1.5;
 
 // At this trust a member falls silent, since many faint voices would add up to a loud one.
 constexpr double kDistrusted = 0.3;
@@ -22,8 +23,7 @@ constexpr double kDistrusted = 0.3;
 constexpr std::size_t kOwnQueriesPerPage = 8;
 
 // The summed trust at which other members' word on a page counts half as much as one's own outcome.
-constexpr double kHalfHearsay = 1;
-constexpr double kHearsayDiscount = 0.5;
+constexpr double kHalfHearsay = 0.5;
 
 struct Account {
   Standing* standing = nullptr;
@@ -99,16 +99,22 @@ void compare_with_trusted(std::span<const Vote> votes, Accounts& accounts) {
   }
   for (const Vote& vote : votes) {
     const double others = (said - word(vote)) / (voices - std::abs(word(vote)));
-    record_agreement(accounts.find(vote.author), vote, others, kHearsayDiscount * std::abs(others));
+    record_agreement(accounts.find(vote.author), vote, others, std::abs(others));
   }
 }
 
 void compute_trust(std::span<Colleague> colleagues) {
+  std::vector<bool> invited_me(colleagues.size());
+  for (const Colleague& colleague : colleagues) {
+    for (auto at = colleague.inviter; colleague.me && at; at = colleagues[*at].inviter)
+      invited_me[*at] = true;
+  }
   for (Colleague& colleague : colleagues) {
     Standing& of = colleague.standing;
-    // Nobody starts higher than their inviter stands, so a liar gains nothing by a new name.
-    of.prior =
-        std::min(kNewcomerTrust, colleague.inviter ? colleagues[*colleague.inviter].standing.trust : 1);
+    // Nobody starts higher than their inviter stands, so a liar gains nothing by a new name. But having come
+    // in the same way as oneself counts against nobody.
+    const bool inherits = colleague.inviter && !invited_me[*colleague.inviter];
+    of.prior = std::min(kNewcomerTrust, inherits ? colleagues[*colleague.inviter].standing.trust : 1);
     of.trust = colleague.me ? 1
                             : (of.agreed + kPriorObservations * of.prior) /
                                   (of.agreed + kDisagreementCost * of.disagreed + kPriorObservations);

@@ -111,7 +111,8 @@ fs::path shareable_path(int fd) {
   return "/proc/" + std::to_string(::getpid()) + "/fd/" + std::to_string(fd);
 }
 
-Descriptor open_standard_input() {
+Descriptor open_to_share(const std::string& name) {
+  if (name != "-") return Descriptor(check(::open(name.c_str(), O_RDONLY | O_CLOEXEC), "read " + name));
   Pipe pipe = make_pipe();
   std::thread([to = std::move(pipe.write)] {
     std::array<char, PIPE_BUF> buffer{};

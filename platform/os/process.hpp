@@ -42,8 +42,9 @@ void detach(const std::filesystem::path& log);
 
 // A path through which another process of this user can read what this one has open, be it a pipe.
 std::filesystem::path shareable_path(int fd);
-// Standard input, through a pipe: it may be a socket, which has no such path.
-Descriptor open_standard_input();
+// Opens a file for that. "-" is standard input, through a pipe, since a socket has no such path.
+Descriptor open_to_share(const std::string& name);
+// Opens such a path, or any other.
 Descriptor open_for_reading(const std::filesystem::path& path, const std::string& name);
 
 std::filesystem::path make_temporary_folder(const std::string& prefix);

@@ -67,6 +67,12 @@ void prepare_profile_folder(const fs::path& folder) {
   }
   // A folder that holds other things keeps its permissions.
   if (fs::is_empty(folder)) fs::permissions(folder, fs::perms::owner_all);
+  // Files that were restored from a backup may have come with wider ones.
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    if (!name.starts_with("waymark.") && !name.starts_with("agent.")) continue;
+    fs::permissions(entry, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, error);
+  }
 }
 
 Descriptor lock_profile(const fs::path& folder) {

@@ -94,6 +94,8 @@ class Swarm {
     return report.value_or(SyncReport());
   }
 
+  Now now() const { return {kStart, clock_}; }
+
   bool converged() const {
     return std::ranges::all_of(nodes, [&](const Node& node) { return node.hash() == nodes[0].hash(); });
   }
@@ -103,7 +105,6 @@ class Swarm {
  private:
   using Ends = std::pair<std::size_t, std::size_t>;
 
-  Now now() const { return {kStart, clock_}; }
   Node& find(const PublicKey& device) { return *std::ranges::find(nodes, device, &Node::device); }
 
   void dial(Node& from, Node& to) {
@@ -160,6 +161,23 @@ TEST_CASE("sync waits for those who dial in, and says who failed") {
   CHECK(caller.hash() == hub.hash());
   CHECK(problems == std::map<std::string, std::string>{
                         {"node1", ""}, {"node2", "no answer"}, {"node3", "it did not answer in time"}});
+}
+
+TEST_CASE("a member who keeps talking and never finishes cannot hold up a sync") {
+  Swarm swarm;
+  Swarm::Node& hub = swarm.add(true, nullptr);
+  Swarm::Node& talker = swarm.add(false, &hub);
+  swarm.run(1s);
+  talker.stalled = true;
+  wire::Message compare;
+  compare.mutable_compare()->add_branches();
+  std::optional<SyncReport> report;
+  hub.gossip->sync(swarm.now(), [&](SyncReport done) { report = std::move(done); });
+  for (int step = 0; step < 7; ++step) {
+    hub.gossip->callers().on_message("1", talker.curve(), encode(compare), swarm.now());
+    swarm.run(10s);
+  }
+  CHECK(report.value_or(SyncReport()).outcomes.at(0).problem == "it did not finish in time");
 }
 
 TEST_CASE("replicas converge through random joins, marks, crashes and stalls") {

@@ -69,6 +69,29 @@ TEST_CASE_METHOD(Pair, "at most three pages are added, and only for much the sam
   CHECK(added(me.rank("cmake install prefix")) == 0);
 }
 
+TEST_CASE("a page is not added against an operator or a block, and comes low when a word differs") {
+  Person me;
+  const std::string page = "https://missing.example/";
+  me.find("jaguar car", page);
+  me.find("best pizza restaurant london", page + "pizza");
+  CHECK(me.order("jaguar car").front() == page);
+  CHECK(me.order("jaguar -car") == results());
+  CHECK(me.order("jaguar") == results());
+  CHECK(me.order("jaguar car site:r1.example") == results());
+  CHECK(me.order("best pizza restaurant paris", results(5)).back() == page + "pizza");
+  me.profile.set_blocked("missing.example", true);
+  CHECK(me.order("jaguar car") == results());
+}
+
+TEST_CASE_METHOD(Pair, "members who share a name are told apart") {
+  Person impostor(3);
+  impostor.join(me, "other");
+  impostor.find("link order", result(9));
+  impostor.share_with(me);
+  CHECK_THAT(me.rank("link order").front().reasons.at(0),
+             Catch::Matchers::StartsWith("Served other #" + member_id(impostor.pool->member()).substr(0, 6)));
+}
+
 TEST_CASE_METHOD(Pair, "one click of unknown length adds no page") {
   other.source.imported = true;
   other.open("https://missing.example/", other.search("link order"));
@@ -150,7 +173,10 @@ TEST_CASE("pruned matching equals exhaustive matching, through additions and rem
     std::vector<QueryRef> expected;
     std::ranges::copy_if(all, std::back_inserter(expected),
                          [&](QueryRef id) { return matcher.similarity(id) >= least; });
-    REQUIRE(matcher.queries_within(least) == expected);
+    std::vector<QueryRef> found;
+    for (const SimilarQuery& similar : matcher.queries_within(least)) found.push_back(similar.query);
+    std::ranges::sort(found);
+    REQUIRE(found == expected);
     REQUIRE(std::ranges::all_of(
         all, [&](QueryRef id) { return (matcher.match(id) > 0) == (matcher.similarity(id) > 0.3); }));
   }

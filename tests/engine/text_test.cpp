@@ -14,6 +14,8 @@ using Catch::Matchers::Contains;
 TEST_CASE("clean text is one line that cannot steer a terminal") {
   CHECK(clean_text("  a\tb\r\n\x1b[31mc\u009b\u202e d\u202c ") == "a b [31mc d");
   CHECK(clean_text("caf\xe9!") == "caf\uFFFD!");
+  CHECK(clean_text("Docs\U000e0061\U000e0062\u200b\u200d\u200c!") == "Docs!");
+  CHECK(clean_text("می\u200c\u200cخواهم") == "می\u200cخواهم");
   CHECK(clean_text("ab\u20ac", 4) == "ab");
 }
 
@@ -54,6 +56,8 @@ TEST_CASE("a stored URL has no credential, tracker or scroll position") {
       {"https://example.org/?access_token=s3cret", "https://example.org/"},
       {"https://example.org/?%74oken=s3cret&a=1", "https://example.org/?a=1"},
       {"https://example.org/?code=404&state=0123456789abcdef0", "https://example.org/?code=404"},
+      {"https://example.org/?code=ERR_SSL_PROTOCOL_ERROR",
+       "https://example.org/?code=ERR_SSL_PROTOCOL_ERROR"},
       {"https://example.org/a;jsessionid=ABC?b=1", "https://example.org/a?b=1"},
       {"https://example.org/#access_token=s3cret", "https://example.org/"},
       {"https://example.org/#/reset?token=s3cret&page=2", "https://example.org/#/reset?page=2"},

@@ -1,5 +1,13 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, readFileSync, readlinkSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -176,6 +184,8 @@ function descriptors(pid) {
 test("alone, the agent has no network socket, and its files are its owner's", async (t) => {
   const profile = new Profile(t);
   await profile.import(search("link order", [result(6), 90]));
+  await profile.kill();
+  for (const name of readdirSync(profile.home)) chmodSync(join(profile.home, name), 0o644);
   await profile.json("pool", "sync");
   const { pid } = await profile.json("status");
   const sockets = descriptors(pid).flatMap((target) => /^socket:\[(\d+)\]/.exec(target)?.[1] ?? []);

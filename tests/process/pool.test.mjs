@@ -157,7 +157,6 @@ test("a join that breaks off can be repeated with the same invitation", async (t
   await b.kill();
   proxy.admit = () => true;
   assert.equal((await b.json("pool", "join", invite)).members, 2);
-  await assert.rejects(b.json("pool", "join", invite), /member of that pool already/);
 });
 
 test("a member whom the agent does not know cannot connect, though it has the right server key", async (t) => {
@@ -248,6 +247,23 @@ test("members follow a change of address, and a taken port is reported until it 
   assert.match((await b.json("status")).pools[0].problem, /in use/);
   squatter.close();
   await until("it listens again", async () => !(await b.json("status")).pools[0].problem);
+});
+
+test("when the only listener moves, the connected follow, and any invitation brings back the rest", async (t) => {
+  const hub = await founder(t);
+  const [online, offline] = [await member(t, hub, "online"), await member(t, hub, "offline")];
+  await offline.json("stop");
+  const reached = async (profile) => (await profile.json("pool", "sync")).members[0].reached;
+
+  await hub.json("pool", "listen", "127.0.0.1:0");
+  await until("the connected member dials the new port", () => reached(online));
+  const samePort = await hub.json("pool", "listen", `localhost:${await port(hub)}`);
+  assert.equal(samePort.problem, undefined);
+  await until("it dials the new name", () => reached(online));
+
+  assert.equal(await reached(offline), false);
+  assert.equal((await offline.json("pool", "join", await invitation(hub))).members, 3);
+  assert.equal(await reached(offline), true);
 });
 
 test("a pool that cannot listen is not created", async (t) => {

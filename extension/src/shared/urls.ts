@@ -17,8 +17,12 @@ function listed(patterns: string[], name: string): boolean {
   );
 }
 
+/** As in ERR_SSL_PROTOCOL_ERROR or release-notes. A plus has become a space by now. */
+const isWords = (value: string) => /[_. -]/.test(value) && /^([a-z_. -]+|[A-Z_. -]+)$/.test(value);
+
 const isCredential: Unwanted = (name, value) =>
-  listed(credentials, name) || (value.length >= long && listed(credentials_when_long, name));
+  listed(credentials, name) ||
+  (value.length >= long && listed(credentials_when_long, name) && !isWords(value));
 
 /** Filters `name=value` pairs, leaving the spelling of the others as it was. */
 function keptPairs(pairs: string[], unwanted: Unwanted): string[] {
