@@ -2,6 +2,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { endianness, tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { bin, until as poll } from "../../support/profile.mjs";
 import { launch } from "./browser.mjs";
 
@@ -61,6 +62,12 @@ function* nativeMessages(bytes) {
     yield JSON.parse(bytes.subarray(at + 4, end));
     at = end;
   }
+}
+
+/** Now and then Puppeteer misses a frame's move to another process, and can never enter that frame. */
+function framesAnswer(page) {
+  const answers = Promise.allSettled(page.frames().map(textOf)).then(() => true);
+  return Promise.race([answers, sleep(5000, false, { ref: false })]);
 }
 
 export class Desk {
@@ -189,7 +196,7 @@ export class Desk {
       const page = await this.open(url);
       await afterLoad(page);
       await this.event(url, "search", searches + 1);
-      return (await page.$("waymark-frame")) ? page : page.close();
+      return (await page.$("waymark-frame")) && (await framesAnswer(page)) ? page : page.close();
     });
   }
 }
