@@ -31,8 +31,9 @@ Json rerank(const Call& call) {
   Json results = Json::array();
   for (Result& result :
        call.agent.profile.ranker().rank(call.params["query"].text(), std::move(given), wall_clock())) {
-    // Member by member: a braced list would build and copy a pair for each.
-    Json& entry = results.emplace_back();
+    // Member by member, into enough room: a braced list or a growing object would copy them all.
+    auto& entry = results.emplace_back(Json::object()).get_ref<Json::object_t&>();
+    entry.reserve(5);
     entry["url"] = std::move(result.url);
     entry["title"] = std::move(result.title);
     entry["score"] = rounded(result.score);

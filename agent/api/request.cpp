@@ -21,6 +21,7 @@ enum Code : std::int16_t {
 };
 
 constexpr std::size_t kMaxBatch = 1000;
+constexpr std::size_t kMaxIdBytes = 1024;
 constexpr std::string_view kNotificationStart = R"({"jsonrpc":"2.0","method":)";
 
 std::string reply(std::string_view id, std::string_view key, const Json& value) {
@@ -74,6 +75,7 @@ std::string answer_one(const JsonValue& message, Agent& agent, Client& client) {
   try {
     if (const std::optional<JsonValue> given = message.find("id")) {
       if (!given->is_text() && !given->is_number()) given->reject("must be a string or a number");
+      if (given->dump().size() > kMaxIdBytes) given->reject("is over the limit of 1,024 bytes");
       id = given->dump();
     }
     if (message.text_or("jsonrpc", "2.0") != "2.0") message["jsonrpc"].reject("must be \"2.0\"");
@@ -102,15 +104,23 @@ Request::Request(std::string_view text) {
   }
 }
 
-Request Request::oversized() {
+Request Request::broken(const std::string& problem) {
   Request request;
-  request.failure_ = failure("null", kInvalidRequest, "the message is over the limit of 16 MiB");
+  request.failure_ = failure("null", kInvalidRequest, problem);
   return request;
 }
 
+std::optional<JsonValue> Request::member(std::string_view key) const {
+  return document_ && document_->root().is_object() ? document_->root().find(key) : std::nullopt;
+}
+
+std::string Request::refuse(const std::string& problem) const {
+  const std::optional<JsonValue> id = member("id");
+  return failure(id ? id->dump() : "null", kServerError, problem);
+}
+
 bool Request::urgent() const {
-  const auto name =
-      document_ && document_->root().is_object() ? document_->root().find("method") : std::nullopt;
+  const std::optional<JsonValue> name = member("method");
   const Method* method = name && name->is_text() ? find_method(name->text()) : nullptr;
   return method != nullptr && method->urgent;
 }

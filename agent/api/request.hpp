@@ -13,7 +13,8 @@ namespace waymark {
 class Request {
  public:
   explicit Request(std::string_view text);
-  static Request oversized();
+  // One that could not be read.
+  static Request broken(const std::string& problem);
 
   // Whether it reads memory only, and somebody is waiting on it.
   bool urgent() const;
@@ -21,8 +22,12 @@ class Request {
   // The reply; empty for a notification. Every failure becomes a JSON-RPC error.
   std::string answer(Agent& agent, Client& client) const;
 
+  // An error in place of that reply.
+  std::string refuse(const std::string& problem) const;
+
  private:
   Request() = default;
+  std::optional<JsonValue> member(std::string_view key) const;
 
   std::optional<JsonDocument> document_;
   std::string failure_;  // The reply, if there is no document.

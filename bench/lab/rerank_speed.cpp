@@ -18,6 +18,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMarksPerCommit = 20'000;
 constexpr std::size_t kWarmUps = 200;
+constexpr std::size_t kSearchesPerTurn = 2000;
 
 void store_pool(const fs::path& home, const SpeedOptions& options, Workload& workload,
                 FtsBaseline& baseline) {
@@ -48,14 +49,9 @@ double milliseconds_of(Work work) {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-// Times the searches after the warm-ups.
-template <class Work>
-Json timings(std::size_t count, Work work) {
-  std::vector<double> times;
-  for (std::size_t index = 0; index < count; ++index) {
-    const double time = milliseconds_of([&] { work(index); });
-    if (index >= kWarmUps) times.push_back(time);
-  }
+// Without the warm-ups.
+Json summarize(std::vector<double> times) {
+  times.erase(times.begin(), times.begin() + kWarmUps);
   std::ranges::sort(times);
   const auto percentile = [&](std::size_t percent) {
     return rounded(times[(times.size() - 1) * percent / 100]);
@@ -74,17 +70,29 @@ Json rerank_speed(const SpeedOptions& options) {
   ThrowawayMember me;
   store_pool(me.folder(), options, workload, baseline);
   std::vector<Json> searches(kWarmUps + options.searches);
-  std::vector<std::string> requests;
-  for (Json& search : searches) requests.push_back(Rpc::request("rerank", search = workload.search()));
+  std::ranges::generate(searches, [&] { return workload.search(); });
+  std::vector<std::string> requests(searches.size());
+  std::ranges::transform(searches, requests.begin(),
+                         [](const Json& search) { return Rpc::request("rerank", search); });
 
   const double start = milliseconds_of([&] { me.call("pool.list"); });
   std::vector<std::string> replies(requests.size());
-  const Json ours = timings(requests.size(),
-                            [&](std::size_t index) { replies[index] = me.host().exchange(requests[index]); });
+  std::vector<double> our_times(searches.size());
+  std::vector<double> their_times(searches.size());
   std::size_t fetched = 0;
-  const Json theirs = timings(searches.size(), [&](std::size_t index) {
-    fetched += baseline.fetch(searches[index]["query"].get_ref<const std::string&>());
-  });
+  // The two take turns, so that a slow spell of the machine falls on both.
+  for (std::size_t first = 0; first < searches.size(); first += kSearchesPerTurn) {
+    const std::size_t end = std::min(first + kSearchesPerTurn, searches.size());
+    for (std::size_t at = first; at < end; ++at) {
+      our_times[at] = milliseconds_of([&] { replies[at] = me.host().exchange(requests[at]); });
+    }
+    for (std::size_t at = first; at < end; ++at) {
+      const auto& query = searches[at]["query"].get_ref<const std::string&>();
+      their_times[at] = milliseconds_of([&] { fetched += baseline.fetch(query); });
+    }
+  }
+  const Json ours = summarize(our_times);
+  const Json theirs = summarize(their_times);
 
   std::size_t explained = 0;
   for (const std::string& reply : replies) {

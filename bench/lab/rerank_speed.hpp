@@ -11,7 +11,7 @@ struct SpeedOptions {
   std::vector<std::filesystem::path> logs;
   std::size_t marks = 1'000'000;
   std::size_t members = 200;
-  std::size_t searches = 2000;
+  std::size_t searches = 10'000;
   std::uint64_t seed = 1;
   std::filesystem::path keep;
 };

@@ -39,32 +39,35 @@ struct Context {
   bool linked_on = false;
 };
 
-Verdict weigh(const Reading& reading, const Context& context) {
-  Verdict verdict;
-  // Independent signs in favour, each of which removes its share of the remaining doubt.
+// Independent signs in favour, each of which removes its share of the remaining doubt.
+double weigh_for(const Reading& reading, const Context& context, double stayed,
+                 std::vector<std::string_view>& evidence) {
   double doubt = 1;
-  const auto favour = [&](std::string_view name, double strength) {
+  const auto favour = [&](bool present, std::string_view name, double strength) {
+    if (!present) return;
     doubt *= 1 - strength;
-    verdict.evidence.push_back(name);
+    evidence.push_back(name);
   };
+  favour(stayed > 0, "read", kLongRead * stayed);
+  favour(!reading.seconds, "opened", kUntimedClick);
+  favour(stayed > 0 && reading.scroll >= kScrolledDepth, "scrolled", kScrolled);
+  for (const Action& action : kActions) favour(reading.has(action.type), action.name, action.strength);
+  favour(context.last, "ended the session", kEndedSession);
+  return (1 - doubt) * std::pow(kKeptPerHop, reading.hops - 1);
+}
+
+Verdict weigh(const Reading& reading, const Context& context) {
   const double stayed = reading.seconds ? stay(*reading.seconds) : 0;
   const bool decided =
       std::ranges::any_of(kActions, [&](const Action& a) { return a.decisive && reading.has(a.type); });
-
+  Verdict verdict;
   double weight = 0;
   if (decided || stayed > 0 || (context.imported && !reading.seconds)) {
-    if (stayed > 0) favour("read", kLongRead * stayed);
-    if (!reading.seconds) favour("opened", kUntimedClick);
-    if (stayed > 0 && reading.scroll >= kScrolledDepth) favour("scrolled", kScrolled);
-    for (const Action& action : kActions) {
-      if (reading.has(action.type)) favour(action.name, action.strength);
-    }
-    if (context.last) favour("ended the session", kEndedSession);
-    weight = (1 - doubt) * std::pow(kKeptPerHop, reading.hops - 1);
-  } else if (reading.hops == 1 && !context.linked_on && (reading.left || !context.last)) {
+    weight = weigh_for(reading, context, stayed, verdict.evidence);
+  } else if (stayed < 0 && reading.hops == 1 && !context.linked_on && (reading.left || !context.last)) {
     // A glance that ends the session may have found the answer.
     weight = kBounce * stayed * (context.last ? 0.5 : 1);
-    if (weight < 0) verdict.evidence.emplace_back("left quickly");
+    verdict.evidence.emplace_back("left quickly");
   }
   if (std::abs(weight) >= kSlightest) verdict.weight = static_cast<int>(std::lround(weight * kFullWeight));
   return verdict;

@@ -66,9 +66,10 @@ bool Replica::store(const Record& record, std::map<PublicKey, Author>& authors) 
   }
   if (record.by.member != self_) {
     db_.run(
-        "INSERT INTO pool_marks (id, author, page, terms, weight, day, expires) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO pool_marks (id, author, page, terms, weight, day, expires, query) VALUES (?, ?, ?, ?, "
+        "?, ?, ?, ?)",
         row, author.id, page_key(mark->url), Blob{pack_terms(query_terms(mark->query))}, mark->weight,
-        record.by.day, record.by.expires);
+        record.by.day, record.by.expires, mark->query);
   }
   return true;
 }

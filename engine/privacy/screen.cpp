@@ -63,8 +63,8 @@ bool looks_random(std::string_view run) {
     letters = absl::ascii_isalnum(run[at]) ? letters + 1 : 0;
     if (letters > kMaxWordLetters) return true;
     // A capital that starts a word in camelCase is one change, not two.
-    if (letters > 1 && kind(run[at]) != kind(run[at - 1]) && !(kind(run[at - 1]) == 2 && kind(run[at]) == 1))
-      ++changes;
+    const bool word_goes_on = letters > 1 && absl::ascii_isupper(run[at - 1]) && absl::ascii_islower(run[at]);
+    if (letters > 1 && kind(run[at]) != kind(run[at - 1]) && !word_goes_on) ++changes;
   }
   const bool hexadecimal =
       std::ranges::all_of(run, [](char c) { return absl::ascii_isxdigit(c) || c == '-'; });

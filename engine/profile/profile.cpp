@@ -50,7 +50,7 @@ std::vector<Fate> Profile::record(const Source& source, std::span<const Event> e
       for (Pool* pool : joined) outbox(*pool).follow(search);
     }
   });
-  unsettled_ |= ranker_.catch_up(db_, withdrawn);
+  unsettled_ |= ranker_.catch_up(withdrawn);
   return std::move(logged.fates);
 }
 
@@ -113,7 +113,7 @@ void Profile::approve(Pool& pool, std::span<const std::string> ids, Instant now)
   pool.announce(now);
 }
 
-void Profile::absorb() { unsettled_ |= ranker_.catch_up(db_, {}); }
+void Profile::absorb() { unsettled_ |= ranker_.catch_up({}); }
 
 void Profile::settle() {
   const std::vector<Pool*> joined = pools();

@@ -50,6 +50,7 @@ class MarkIndex {
   void remove(PageKey page, AuthorId author, std::int64_t row);
 
   std::span<const IndexedMark> marks_on(PageKey page) const;
+  void prefetch(PageKey page) const { pages_.prefetch(page); }
 
   template <class Visit>
   void each_page(Visit visit) const {

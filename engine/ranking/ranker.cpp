@@ -77,12 +77,14 @@ std::vector<Result> Ranker::rank(std::string_view query, std::vector<Result> giv
   return results;
 }
 
-bool Ranker::catch_up(Database& writer, std::span<const WithdrawnMark> withdrawn) {
+bool Ranker::catch_up(std::span<const WithdrawnMark> withdrawn) {
   const std::int64_t pool_row_before = last_pool_row_;
   absl::flat_hash_set<PageKey> own_changed;
   const auto take = [&](Sql sql, std::int64_t& last_row) {
     for (bool more = true; more;) {
-      const std::vector<NewMark> marks = read_marks(writer, sql, last_row);
+      std::unique_lock turn(reader_turn_);
+      const std::vector<NewMark> marks = read_marks(reader_, sql, last_row);
+      turn.unlock();
       more = std::ssize(marks) == kMarksPerTurn;
       const std::scoped_lock lock(guard_);
       for (const WithdrawnMark& gone : std::exchange(withdrawn, {})) {

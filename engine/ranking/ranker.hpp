@@ -27,7 +27,7 @@ struct Result {
 
 class Ranker {
  public:
-  // `reader` is used by `rank` alone. Without threads it may be the writer.
+  // `reader` is for its use alone. Without threads it may be the writer.
   explicit Ranker(Database& reader);
   ~Ranker();
 
@@ -36,7 +36,7 @@ class Ranker {
   std::vector<Result> rank(std::string_view query, std::vector<Result> given, Instant now) const;
 
   // Takes in the marks committed since the last call. True if they may change whom to trust.
-  bool catch_up(Database& writer, std::span<const WithdrawnMark> withdrawn);
+  bool catch_up(std::span<const WithdrawnMark> withdrawn);
 
   // Pages of blocked sites are never added.
   void follow(const SiteRules& sites);

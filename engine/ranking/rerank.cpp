@@ -44,13 +44,17 @@ class Jury {
     return index < weights_.size() ? weights_[index] : 0;
   }
 
-  // Hears the marks on a page. The other functions speak of the page last heard.
-  double hear(PageKey page) {
-    const std::span<const IndexedMark> marks = index_.marks_on(page);
-    for (const IndexedMark& mark : marks) {
+  // Starts to fetch what `hear` will read. The index is far larger than the caches, so waiting for memory is
+  // most of the work, and it pays to wait for many things at once.
+  void prepare(PageKey page) const {
+    for (const IndexedMark& mark : index_.marks_on(page)) {
       if (matcher_.may_match(mark.query)) __builtin_prefetch(&index_.terms_of(mark.query));
     }
-    votes_ = ballot_.count(marks, [&](const IndexedMark& mark) { return strength(mark); });
+  }
+
+  // Hears the marks on a page. The other functions speak of the page last heard.
+  double hear(PageKey page) {
+    votes_ = ballot_.count(index_.marks_on(page), [&](const IndexedMark& mark) { return strength(mark); });
     double said = 0;
     double voices = kPriorVoice;
     for (const Vote& vote : votes_) {
@@ -157,13 +161,13 @@ std::vector<Candidate> shortlist(const MarkIndex& index, const RerankRequest& re
 std::vector<RankedPage> missing_pages(const MarkIndex& index, const RerankRequest& request, Jury& jury) {
   std::vector<RankedPage> added;
   for (const Candidate& candidate : shortlist(index, request, jury)) {
+    jury.prepare(candidate.page);
     const double evidence = jury.hear(candidate.page);
     if (evidence < kAddedEvidence || !jury.more_than_one_click()) continue;
     added.push_back({.score = score(evidence * candidate.closeness, kAddedRank), .evidence = evidence});
     jury.call_witnesses(added.back());
+    if (added.size() == kMaxAdded) break;
   }
-  std::ranges::stable_sort(added, std::greater(), &RankedPage::score);
-  added.resize(std::min(added.size(), kMaxAdded));
   return added;
 }
 
@@ -171,7 +175,13 @@ std::vector<RankedPage> missing_pages(const MarkIndex& index, const RerankReques
 
 std::vector<RankedPage> rerank(const MarkIndex& index, std::span<const double> weights,
                                const RerankRequest& request) {
+  for (const std::optional<PageKey>& page : request.pages) {
+    if (page) index.prefetch(*page);
+  }
   Jury jury(index, weights, request);
+  for (const std::optional<PageKey>& page : request.pages) {
+    if (page) jury.prepare(*page);
+  }
   std::vector<RankedPage> ranked;
   for (const std::optional<PageKey>& page : request.pages) {
     RankedPage result{.given = ranked.size(), .evidence = page ? jury.hear(*page) : 0};

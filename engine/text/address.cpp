@@ -10,7 +10,7 @@ namespace waymark {
 std::optional<Address> parse_address(std::string_view text) {
   constexpr std::size_t kMaxHostBytes = 253;
   const std::size_t colon = text.rfind(':');
-  if (colon == std::string_view::npos || colon > kMaxHostBytes) return std::nullopt;
+  if (colon > kMaxHostBytes) return std::nullopt;  // Or absent.
   Address address{.host = colon == 0 ? "*" : std::string(text.substr(0, colon))};
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(&text[colon] + 1, end, address.port);

@@ -11,7 +11,7 @@
 namespace waymark {
 
 using Term = std::uint32_t;                  // The hash of a stem.
-using Terms = absl::InlinedVector<Term, 4>;  // Sorted and distinct.
+using Terms = absl::InlinedVector<Term, 6>;  // Sorted and distinct.
 
 inline constexpr std::size_t kMaxTerms = 32;
 

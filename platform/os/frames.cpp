@@ -1,18 +1,29 @@
 #include "os/frames.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <utility>
 
 namespace waymark::os {
+namespace {
+
+bool closes_first(int socket, int input) {
+  std::array<pollfd, 2> both{{{.fd = input, .events = POLLIN}, {.fd = socket}}};
+  return ::poll(both.data(), both.size(), -1) > 0 && both[0].revents == 0;
+}
+
+}  // namespace
 
 std::size_t FrameReader::read(std::size_t count, std::string* into) {
   std::size_t done = 0;
   while (done < count) {
     if (unread_.empty()) {
+      if (companion_ >= 0 && closes_first(companion_, fd_)) break;
       const ssize_t got = ::read(fd_, buffer_.data(), buffer_.size());
       if (got < 0 && errno == EINTR) continue;
       if (got <= 0) break;

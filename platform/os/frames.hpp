@@ -22,6 +22,9 @@ class FrameReader {
  public:
   FrameReader(int fd, std::size_t limit) : fd_(fd), limit_(limit) {}
 
+  // Makes the input end as soon as the other end of `socket` closes.
+  void end_with(int socket) { companion_ = socket; }
+
   // Blocks for the next frame. One over the limit is reported as soon as its length is known, and the
   // following call skips it without holding it in memory.
   Frame next();
@@ -31,6 +34,7 @@ class FrameReader {
 
   int fd_;
   std::size_t limit_;
+  int companion_ = -1;
   std::size_t to_skip_ = 0;
   std::vector<char> buffer_ = std::vector<char>(std::size_t{64} << 10);
   std::string_view unread_;

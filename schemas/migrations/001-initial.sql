@@ -118,7 +118,8 @@ CREATE TABLE pool_marks (
   terms BLOB NOT NULL,
   weight INTEGER NOT NULL,
   day INTEGER NOT NULL,
-  expires INTEGER NOT NULL
+  expires INTEGER NOT NULL,
+  query TEXT NOT NULL
 ) STRICT;
 
 -- Marks proposed to a pool. A decided one stays, so that it is not proposed again.

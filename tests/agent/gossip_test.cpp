@@ -45,7 +45,7 @@ class Swarm {
     Swarm& swarm;
     std::size_t index;
     Person person;
-    std::optional<Gossip> gossip;  // Empty while it is offline.
+    std::unique_ptr<Gossip> gossip;  // Empty while it is offline.
     bool stalled = false;
   };
 
@@ -61,7 +61,7 @@ class Swarm {
   }
 
   static void start(Node& node) {
-    node.gossip.emplace(*node.person.pool, node, node.person.profile.random());
+    node.gossip = std::make_unique<Gossip>(*node.person.pool, node, node.person.profile.random());
   }
 
   void stop(Node& node) {
