@@ -45,3 +45,13 @@ export function realisticPage({ query, results }) {
     script: script(1500),
   };
 }
+
+/** The same results with nothing around them, so that the time is Waymark's alone. */
+export function plainPage({ query, results }) {
+  return {
+    header: `<!doctype html><meta charset="utf-8"><title>${escapeHtml(query)}</title>${CLOCK}<body><header>Search</header>`,
+    upToResults: `<div id="rcnt"><div id="center_col"><div id="rso">${results.map(result).join("")}</div>`,
+    rest: `<div id="botstuff"></div></div></div>`,
+    script: "",
+  };
+}

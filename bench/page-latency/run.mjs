@@ -7,16 +7,18 @@ import { launch } from "../../tests/browser/support/browser.mjs";
 import { searchUrl } from "../../tests/browser/support/pages.mjs";
 import { startWeb } from "../../tests/browser/support/web.mjs";
 import { Profile } from "../../tests/support/profile.mjs";
-import { realisticPage } from "./page.mjs";
+import { plainPage, realisticPage } from "./page.mjs";
 
-const USAGE = "usage: run.mjs [--home PROFILE --cases FILE] [--loads N] [--search-ms N] [--scripted]";
+const USAGE =
+  "usage: run.mjs [--home PROFILE --cases FILE] [--loads N] [--search-ms N] [--scripted] [--plain]";
 const WARM_UP_LOADS = 3;
 /** People pause between searches, so one load's frames and events do not run into the next. */
-const PAUSE_MS = 400;
+const PAUSE_MS = 1500;
 
 const text = { type: "string" };
+const flag = { type: "boolean" };
 const { values } = parseArgs({
-  options: { home: text, cases: text, loads: text, "search-ms": text, scripted: { type: "boolean" } },
+  options: { home: text, cases: text, loads: text, "search-ms": text, scripted: flag, plain: flag },
 });
 const loads = Number(values.loads ?? 100);
 /** How long the engine takes between the page's header and its results. */
@@ -26,6 +28,7 @@ if ((values.home && !values.cases) || !(loads >= 1 && searchMs >= 0)) {
   process.exit(2);
 }
 
+const makePage = values.plain ? plainPage : realisticPage;
 const profile = new Profile();
 if (values.home) profile.home = profile.env.WAYMARK_HOME = resolve(values.home);
 
@@ -50,7 +53,7 @@ function importPast(cases) {
 
 /** As Google and Bing do: the results come in the page's HTML, and more of the page follows them. */
 async function loadStreamed(page, web, search) {
-  const { header, upToResults, rest, script } = realisticPage(search);
+  const { header, upToResults, rest, script } = makePage(search);
   const address = web.page(searchUrl(search.query), async (response) => {
     response.writeHead(200, { "content-type": "text/html" }).write(header);
     await sleep(searchMs);
@@ -61,7 +64,7 @@ async function loadStreamed(page, web, search) {
 
 /** As DuckDuckGo does: a script puts the results into a page that has loaded. */
 async function loadScripted(page, web, search) {
-  const { header, upToResults, rest, script } = realisticPage(search);
+  const { header, upToResults, rest, script } = makePage(search);
   await page.goto(web.page(searchUrl(search.query), header + script));
   await sleep(searchMs);
   await page.evaluate((html) => {
@@ -108,7 +111,7 @@ try {
   });
   const times = (await measure(cases, web, chromium)).filter((ms) => ms !== null).sort((a, b) => a - b);
   const percentile = (share) => Math.round(times[Math.ceil(share * times.length) - 1] * 10) / 10;
-  const page_bytes = Buffer.byteLength(Object.values(realisticPage(cases[0])).join(""));
+  const page_bytes = Buffer.byteLength(Object.values(makePage(cases[0])).join(""));
   console.log(
     JSON.stringify({
       loads,
