@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <iostream>
 #include <thread>
 
 #include "api/request.hpp"
@@ -104,7 +105,12 @@ class Connection final : public Client {
 
 void serve_client(Agent& agent, os::Descriptor socket) {
   std::thread([&agent, socket = std::move(socket)]() mutable {
-    std::make_shared<Connection>(agent, std::move(socket))->run();
+    try {
+      std::make_shared<Connection>(agent, std::move(socket))->run();
+    } catch (const std::runtime_error& error) {
+      // Out of descriptors or threads. The client sees its connection close.
+      std::cerr << error.what() << '\n';
+    }
   }).detach();
 }
 

@@ -1,6 +1,8 @@
 #include "text/url_parameters.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <vector>
@@ -15,6 +17,7 @@ struct Rule {
   std::string name;
   bool prefix = false;
   std::size_t shortest_value = 0;
+  bool credential = false;
 };
 
 std::vector<Rule> load_rules() {
@@ -23,7 +26,8 @@ std::vector<Rule> load_rules() {
   const auto add = [&](std::string_view list, std::size_t shortest_value) {
     for (const JsonValue& entry : document.root()[list].items()) {
       const std::string_view name = entry.text();
-      rules.push_back({std::string(name.substr(0, name.find('*'))), name.ends_with('*'), shortest_value});
+      rules.push_back({std::string(name.substr(0, name.find('*'))), name.ends_with('*'), shortest_value,
+                       list != "tracking"});
     }
   };
   add("credentials", 0);
@@ -43,16 +47,28 @@ bool is_words(std::string_view value) {
          (all(absl::ascii_islower) || all(absl::ascii_isupper));
 }
 
-bool is_cut(std::string_view parameter) {
+bool is_listed(std::string_view parameter, bool credentials_only) {
   static const std::vector<Rule> rules = load_rules();
   const std::size_t equals = parameter.find('=');
   if (equals == std::string_view::npos) return false;
   const std::string name = absl::AsciiStrToLower(std::string(parameter.substr(0, equals)));
   const std::string_view value = parameter.substr(equals + 1);
   return std::ranges::any_of(rules, [&](const Rule& rule) {
-    return (rule.prefix ? name.starts_with(rule.name) : name == rule.name) &&
+    return (rule.credential || !credentials_only) &&
+           (rule.prefix ? name.starts_with(rule.name) : name == rule.name) &&
            (rule.shortest_value == 0 || (value.size() >= rule.shortest_value && !is_words(value)));
   });
+}
+
+bool is_cut(std::string_view parameter) {
+  if (is_listed(parameter, false)) return true;
+  // A value may be a URL with a credential of its own, as in next=/reset?token=abc.
+  const std::vector<std::string> nested = absl::StrSplit(
+      absl::StrReplaceAll(std::string(parameter),
+                          {{"%3F", "?"}, {"%26", "?"}, {"%23", "?"}, {"%3B", "?"}, {"%3D", "="}}),
+      '?');
+  return std::any_of(nested.begin() + 1, nested.end(),
+                     [](const std::string& inner) { return is_listed(inner, true); });
 }
 
 }  // namespace

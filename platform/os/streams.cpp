@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstring>
+#include <stdexcept>
 
 namespace waymark::os {
 namespace {
@@ -35,11 +36,14 @@ std::optional<Streams> borrow_streams(const Descriptor& socket) {
   Parcel parcel;
   if (::recvmsg(socket.get(), &parcel.message, MSG_PEEK | MSG_CMSG_CLOEXEC) <= 0) return std::nullopt;
   const cmsghdr* header = CMSG_FIRSTHDR(&parcel.message);
-  if (header == nullptr || header->cmsg_len != CMSG_LEN(sizeof(Pair))) return std::nullopt;
-  Pair streams{};
-  std::memcpy(streams.data(), CMSG_DATA(header), sizeof streams);
+  Pair received{-1, -1};
+  if (header != nullptr) std::memcpy(received.data(), CMSG_DATA(header), header->cmsg_len - CMSG_LEN(0));
+  Streams streams{Descriptor(received[0]), Descriptor(received[1])};
+  if ((parcel.message.msg_flags & MSG_CTRUNC) != 0)
+    throw std::runtime_error("cannot serve a browser: too many open files");
+  if (!streams.output) return std::nullopt;
   ::recv(socket.get(), &parcel.byte, 1, 0);
-  return Streams{Descriptor(streams[0]), Descriptor(streams[1])};
+  return streams;
 }
 
 }  // namespace waymark::os

@@ -62,9 +62,12 @@ inEachBrowser("privacy", async (t, { web, desk, profile }) => {
     await desk.pressInPopup(olderTab, "#pause", /Paused/);
     await browse("whilepaused");
     await until("the agent to pause", async () => (await profile.json("status")).paused);
-    const url = "https://opened-in-pause.example/";
-    const page = await desk.open(url);
+    const page = await desk.open(web.search("still open whilepaused", numberedResults("whilepaused")));
     await desk.pressInPopup(page, "#pause", /Recording/);
+    await page.bringToFront();
+    await page.mouse.click(1, 1);
+    const url = "https://after-the-pause.example/";
+    await page.goto(url);
     await assertRecordedWithoutReload(page, url);
     await assertNeverSent("whilepaused");
   });

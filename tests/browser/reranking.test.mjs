@@ -92,12 +92,26 @@ inEachBrowser("re-ranking", async (t, { web, desk, profile, newProfile }) => {
     const second = search({ engine: "bing" });
     const page = await desk.reranked(second, async (tab) => {
       await decided(first, () => tab.goto(first));
+      await tab.keyboard.press("Enter");
       await tab.evaluate((url) => history.pushState(null, "", url), second);
       await decided(second, () =>
         tab.$eval("main", (main, html) => main.setHTMLUnsafe(html), list(RESULTS.map(entry))),
       );
     });
     assert.equal((await titlesOn(page))[0], BEST.title);
+    await page.close();
+  });
+
+  await t.test("a search that the page's script makes by itself is not re-ranked", async () => {
+    const first = web.search("another thing", numberedResults("thing"), { engine: "bing" });
+    const { entry, list } = ENGINES.bing;
+    const second = search({ engine: "bing" });
+    const page = await decided(first, () => desk.open(first));
+    await page.evaluate((url) => history.pushState(null, "", url), second);
+    await decided(second, () =>
+      page.$eval("main", (main, html) => main.setHTMLUnsafe(html), list(RESULTS.map(entry))),
+    );
+    assert.equal((await titlesOn(page))[0], RESULTS[0].title);
     await page.close();
   });
 

@@ -58,6 +58,8 @@ TEST_CASE("a stored URL has no credential, tracker or scroll position") {
       {"https://example.org/?code=404&state=0123456789abcdef0", "https://example.org/?code=404"},
       {"https://example.org/?code=ERR_SSL_PROTOCOL_ERROR",
        "https://example.org/?code=ERR_SSL_PROTOCOL_ERROR"},
+      {"https://example.org/?next=%2freset%3ftoken%3ds3cret&to=%2F%3Futm_id%3D1",
+       "https://example.org/?to=%2F%3Futm_id%3D1"},
       {"https://example.org/a;jsessionid=ABC?b=1", "https://example.org/a?b=1"},
       {"https://example.org/#access_token=s3cret", "https://example.org/"},
       {"https://example.org/#/reset?token=s3cret&page=2", "https://example.org/#/reset?page=2"},

@@ -90,6 +90,26 @@ test("a form's fields are cut from where it leads, but not the parameters of its
   assert.deepEqual([visits()[1].url, visits()[1].via], [`${A}item?id=7`, undefined]);
 });
 
+test("a page that a form may have led to is stored without its query", () => {
+  const { trail, commit, report, events, visits } = tab();
+  commit(`${A}restored?name=secret`, "reload");
+  report(`${B}open?name=secret`, { type: "present" });
+  trail.requested(`${B}find?name=secret`);
+  commit("https://www.bing.com/search?q=word", "form_submit");
+  assert.equal(visits().length, 3);
+  assert.doesNotMatch(JSON.stringify(events), /secret/);
+});
+
+test("a click that led nowhere does not take an added page's credit", () => {
+  const { trail, go, report, visits } = tab();
+  go(A);
+  report(A, { type: "depart", to: `${A}download`, byUser: true });
+  trail.requested(`${A}download`);
+  trail.departing(B, true, false);
+  go(B);
+  assert.deepEqual([visits()[1].url, visits()[1].via], [B, undefined]);
+});
+
 test("state that a page keeps in its query is neither a visit nor recorded", () => {
   const { go, report, events, having } = tab();
   go(A);

@@ -17,6 +17,8 @@ test("credentials are cut from every part of a URL, and the rest keeps its spell
     ["https://a.example/#access_token=1&tab=2", "https://a.example/#tab=2"],
     ["https://a.example/#/route?token=1&y=2", "https://a.example/#/route?y=2"],
     ["https://a.example/a;jsessionid=1;v=2/b", "https://a.example/a;v=2/b"],
+    ["https://a.example/?next=%2Freset%3Ftoken%3D1&y=2", "https://a.example/?y=2"],
+    ["https://a.example/?code=ERR_SSL_PROTOCOL_ERROR", "https://a.example/?code=ERR_SSL_PROTOCOL_ERROR"],
     ["https://a.example/#token", "https://a.example/#token"],
   ]) {
     assert.equal(storableUrl(given), kept);

@@ -15,6 +15,8 @@ import type { SessionMap } from "./session-map";
 /** Also bounds how many URLs a result page can test against the pool in one search. */
 const MAX_RERANKED = 20;
 const MAX_REMEMBERED = 200;
+/** More than anybody searches: a page that reloads itself cannot probe the pool faster. */
+const MAX_A_MINUTE = 60;
 
 export interface Ranking {
   tab: number;
@@ -37,7 +39,11 @@ function cardAt(place: number, { index, ranked }: Placement): Card | undefined {
     : undefined;
 }
 
+const unranked = (tab: number): Ranking => ({ tab, time: Date.now(), results: [], shown: false, cards: {} });
+
 export class Rankings {
+  #asked: number[] = [];
+
   constructor(
     private readonly memory: SessionMap<Ranking>,
     private readonly policy: Policy,
@@ -51,7 +57,7 @@ export class Rankings {
     const key = keyOf(tab, search);
     const earlier = revisit ? this.memory.entries.get(key) : undefined;
     if (earlier && !earlier.shown) return undefined;
-    const ranking = earlier ?? { tab, time: Date.now(), results: [], shown: false, cards: {} };
+    const ranking = earlier ?? unranked(tab);
     this.memory.entries.set(key, ranking);
     if (!earlier) ranking.results = await this.#ask(search);
 
@@ -73,13 +79,12 @@ export class Rankings {
   /** Notes which order the page ended up showing, and lists it less the blocked sites. */
   settle(tab: number, search: Search, ranked: boolean): ShownResult[] {
     const key = keyOf(tab, search);
-    const ranking = this.memory.entries.get(key);
-    if (ranking) {
-      ranking.shown = ranked;
-      this.memory.save(key);
-      this.#forgetOldest();
-    }
-    return arrange(urlsOf(search), ranked && ranking ? ranking.results : [])
+    const ranking = this.memory.entries.get(key) ?? unranked(tab);
+    ranking.shown = ranked;
+    this.memory.entries.set(key, ranking);
+    this.memory.save(key);
+    this.#forgetOldest();
+    return arrange(urlsOf(search), ranked ? ranking.results : [])
       .map(({ index, ranked }) => {
         const { url = "", title } = (index === undefined ? ranked : search.results[index]) ?? {};
         return { url, title, rank: index === undefined ? 0 : index + 1 };
@@ -96,6 +101,10 @@ export class Rankings {
   }
 
   async #ask({ query, results }: Search): Promise<RankedResult[]> {
+    const now = performance.now();
+    this.#asked = this.#asked.filter((time) => now - time < 60_000);
+    if (this.#asked.length >= MAX_A_MINUTE) return [];
+    this.#asked.push(now);
     const asked = results
       .slice(0, MAX_RERANKED)
       .filter(({ url }, at) => url && results.findIndex((other) => other.url === url) === at);

@@ -35,9 +35,15 @@ function forPage({ agent, policy, rankings, recorder }: Services, tab: number): 
   };
 }
 
-function forFrame({ rankings }: Services, tab: number): Handlers<FrameRequests> {
+function forFrame({ rankings, recorder }: Services, tab: number): Handlers<FrameRequests> {
   return {
     card: ({ handle }) => rankings.card(tab, handle),
+    // The page does not see this click, and may have spoken of an earlier one that led nowhere.
+    async follow({ handle }) {
+      const card = rankings.card(tab, handle);
+      if (card?.kind === "added")
+        await recorder.update(tab, (trail) => trail.departing(card.url, true, false));
+    },
     async restore({ handle }) {
       if (rankings.card(tab, handle)) await notify(tab, "restore");
     },

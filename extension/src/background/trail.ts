@@ -27,6 +27,9 @@ interface Stop {
 /** How the tab got to a page. */
 type Origin = Pick<VisitEvent, "how" | "from" | "via">;
 
+/** A page that was open already, or has come back from before the trail began. A form may have led to it. */
+const UNEXPLAINED: Origin = { how: "other" };
+
 /** Plain data, so that it can be stored. */
 export interface TrailState {
   /** Most recently shown last. */
@@ -86,7 +89,7 @@ export class Trail {
     if (commit.url === "about:blank" && !this.state.showing) return;
     const { url, time, transition, qualifiers } = commit;
     const back = transition === "reload" || qualifiers.includes("forward_back");
-    const origin: Origin = back ? { how: "other" } : this.#originOf(commit);
+    const origin: Origin = back ? UNEXPLAINED : this.#originOf(commit);
     const { early } = this.state;
     Object.assign(this.state, {
       requested: [],
@@ -113,7 +116,7 @@ export class Trail {
     const key = pageKey(url);
     const present = signals.find(({ type }) => type === "present");
     if (present && currentStop(this.state)?.key !== key) {
-      this.#arrive(url, present.time, { how: "other" }, this.#find(key));
+      this.#arrive(url, present.time, UNEXPLAINED, this.#find(key));
     }
     const { requested, early } = this.state;
     let stop = this.#find(key);
@@ -125,8 +128,7 @@ export class Trail {
     for (const signal of signals) {
       if (signal.type === "submit") this.state.submitted = signal.time;
       if (signal.type === "depart") {
-        const to = this.#recordable(signal.to);
-        this.state.departure = { url: to ?? "", byUser: signal.byUser, byForm: signal.byForm };
+        this.departing(signal.to, signal.byUser, signal.byForm);
       } else if (signal.type === "route") {
         this.#routed(stop, url, signal);
       } else if (signal.type === "search") {
@@ -135,6 +137,10 @@ export class Trail {
         this.around.emit(plainEvent(signal, stop.visit));
       }
     }
+  }
+
+  departing(to: string, byUser: boolean, byForm: boolean): void {
+    this.state.departure = { url: this.#recordable(to) ?? "", byUser, byForm };
   }
 
   bookmarked(url: string, time: number): void {
@@ -170,7 +176,7 @@ export class Trail {
       // The page keeps its state in the query: a map's position, or what is being typed.
       stop.key = key;
     } else if (kind === "traverse") {
-      this.#arrive(to, time, { how: "other" }, this.#find(key));
+      this.#arrive(to, time, UNEXPLAINED, this.#find(key));
     } else {
       const how = justSubmitted(this.state, time) ? "form" : byUser ? "link" : "redirect";
       this.#arrive(to, time, { how, from: stop.visit });
@@ -198,8 +204,9 @@ export class Trail {
   #arrive(address: string, time: number, origin: Origin, known?: Stop): Stop | undefined {
     if (known !== currentStop(this.state)) this.#leave(time);
     // A form puts its values in the query of the address that it asks for.
-    const form = origin.how === "form" && !engineAt(address);
-    const fields = form ? [...(webUrl(origin.via ?? address)?.searchParams.keys() ?? [])] : [];
+    const form = origin.how === "form" || origin === UNEXPLAINED;
+    const fields =
+      form && !engineAt(address) ? [...(webUrl(origin.via ?? address)?.searchParams.keys() ?? [])] : [];
     const url = storableUrl(address, fields);
     if (!url || !this.around.records(url)) {
       this.state.showing = false;

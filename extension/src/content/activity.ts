@@ -39,7 +39,9 @@ export class Activity {
     listen(window, ["pointerdown", "click", "keydown"], () => {
       this.#lastPress = performance.now();
     });
-    listen(window, ["focus", "pageshow", "visibilitychange"], () => this.#attendIfInFront());
+    listen(window, ["pageshow", "visibilitychange"], () => this.#attendIfInFront());
+    // A script can move the focus within the page while nobody is there.
+    listen(window, ["focus"], ({ target }) => target === window && this.#attendIfInFront());
     listen(window, ["visibilitychange"], () => document.hidden && this.#rest());
     listen(window, ["pagehide"], () => this.#rest());
     // The window also blurs when the focus moves into one of its frames.

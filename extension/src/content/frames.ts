@@ -21,7 +21,11 @@ function fill(box: HTMLElement, title: string, handle: string): void {
   frame.src = `${chrome.runtime.getURL("frame.html")}#${new URLSearchParams({ handle, scheme })}`;
   // A frame is transparent only if its colour scheme is that of its document.
   frame.style.cssText = `display:block;width:100%;height:100%;border:0;color-scheme:${scheme}`;
-  box.attachShadow({ mode: "closed" }).append(frame);
+  // The page could define the box as a custom element, and so reach a closed root of the box's own.
+  const holder = document.createElement("div");
+  holder.style.cssText = "all:unset;display:block;height:100%";
+  holder.attachShadow({ mode: "closed" }).append(frame);
+  box.append(holder);
 }
 
 export function makeFrame(kind: FrameKind, handle: string): Element {

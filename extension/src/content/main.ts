@@ -1,4 +1,5 @@
 // Runs in the top frame of every web page, before the page's own scripts.
+import { readQuery } from "../engines/read";
 import { engineAt, pageKey } from "../engines/rules";
 import type { Notice } from "../shared/messages";
 import { Activity } from "./activity";
@@ -30,7 +31,8 @@ function start(late: boolean): void {
     resultPage?.stop();
     const engine = engineAt(location.href);
     // Coming back from another view of one search, the results on screen are the right ones.
-    const stale = arrival === "fresh" ? resultPage?.results : [];
+    const sameSearch = arrival === "revisit" && engine && resultPage?.query === readQuery(document, engine);
+    const stale = sameSearch ? [] : resultPage?.results;
     resultPage = engine && new ResultPage(engine, reporter, arrival, inDocument, stale);
   }
 
@@ -50,9 +52,11 @@ function start(late: boolean): void {
       if (moved) activity.flush({ type: "route", to, kind, byUser: activity.justPressed });
       reporter.url = to;
       if (!moved) return;
+      reporter.moved();
       activity.restart();
       activity.flushSoon();
-      watchResults(arrivalBy(kind), true);
+      // A search that the page's script made by itself would be a probe of the pool.
+      watchResults(kind === "traverse" || activity.justPressed ? arrivalBy(kind) : "already open", true);
     },
   );
 

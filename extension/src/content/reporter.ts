@@ -26,9 +26,13 @@ export class Reporter {
   readonly onResume: (() => void)[] = [];
 
   #recording: boolean;
+  /** The background's last answer. */
+  #allowed?: boolean;
+  /** This address was opened while it could not be recorded, so it never is. */
+  #hushed = false;
 
   /** For a page that was loaded before the script, the background has seen no navigation. */
-  constructor(late: boolean) {
+  constructor(private readonly late: boolean) {
     this.#recording = !late;
   }
 
@@ -39,13 +43,22 @@ export class Reporter {
   /** Asks whether this page is recorded. A hidden page waits: being open is not being visited. */
   async refresh(): Promise<void> {
     const recorded = await ask("isRecorded", { url: this.url }).catch(() => this.#recording);
-    if (!recorded) {
+    if (this.#allowed === undefined && !this.late) this.#hushed = !recorded;
+    this.#allowed = recorded;
+    if (!recorded || this.#hushed) {
       this.#recording = false;
     } else if (!this.#recording && !document.hidden) {
       this.#recording = true;
       this.send({ type: "present" });
       for (const resume of this.onResume) resume();
     }
+  }
+
+  /** The document has gone on to another page of its own. */
+  moved(): void {
+    if (this.#recording) return;
+    this.#hushed = this.#allowed === false;
+    this.refresh();
   }
 
   send(...observations: Observation[]): void {

@@ -29,6 +29,7 @@ export type Arrival = "fresh" | "revisit" | "already open";
 export class ResultPage {
   /** In the engine's order. Empty until they appear. */
   results: ReadResult[] = [];
+  query = "";
 
   #observer = new MutationObserver(() => this.#look());
   /** Aborted once nothing may move any more. */
@@ -36,7 +37,6 @@ export class ResultPage {
   #ask = readyClient<PageRequests>(this.#movable.signal);
   #held?: Animation;
   #stopped = false;
-  #query = "";
   #undo?: () => void;
 
   /**
@@ -95,7 +95,7 @@ export class ResultPage {
   }
 
   #search() {
-    return { query: this.#query, results: this.results.map(({ block: _, ...result }) => result) };
+    return { query: this.query, results: this.results.map(({ block: _, ...result }) => result) };
   }
 
   #look(): void {
@@ -110,8 +110,8 @@ export class ResultPage {
     if (results.length === 0) this.#held?.cancel();
     const { stale } = this;
     if (results.every(({ block, url }, at) => block === stale[at]?.block && url === stale[at].url)) return;
-    this.#query = readQuery(document, this.engine);
-    if (!this.#query) return;
+    this.query = readQuery(document, this.engine);
+    if (!this.query) return;
     this.#observer.disconnect();
     this.results = results;
     this.#rank().then(() => {

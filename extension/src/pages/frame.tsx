@@ -38,7 +38,7 @@ function Shown({ card }: { card: Card }) {
       );
     case "added":
       return (
-        <article class="added">
+        <article class="added" onClickCapture={() => ask("follow", { handle })}>
           <Reasons label="Added" good reasons={card.reasons} />
           <h1 class="clipped">
             <PageLink url={card.url} title={card.title} target="_top" />

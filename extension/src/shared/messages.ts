@@ -83,6 +83,7 @@ export type PageRequests = {
 /** From the frames that a result page holds. */
 export type FrameRequests = {
   card(body: { handle: string }): Card | undefined;
+  follow(body: { handle: string }): void;
   restore(body: { handle: string }): void;
 };
 

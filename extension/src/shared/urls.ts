@@ -24,6 +24,13 @@ const isCredential: Unwanted = (name, value) =>
   listed(credentials, name) ||
   (value.length >= long && listed(credentials_when_long, name) && !isWords(value));
 
+/** As in `next=/reset?token=…`. */
+const holdsCredential = (value: string) =>
+  value
+    .split(/[?&#;]/)
+    .slice(1)
+    .some((pair) => keptPairs([pair], isCredential).length === 0);
+
 /** Filters `name=value` pairs, leaving the spelling of the others as it was. */
 function keptPairs(pairs: string[], unwanted: Unwanted): string[] {
   return pairs.filter((pair) => {
@@ -47,7 +54,10 @@ export function storableUrl(text: string, fields: string[] = []): string | undef
   url.username = "";
   url.password = "";
   const names = fields.map((field) => field.toLowerCase());
-  cutParameters(url, (name, value) => isCredential(name, value) || names.includes(name));
+  cutParameters(
+    url,
+    (name, value) => isCredential(name, value) || holdsCredential(value) || names.includes(name),
+  );
   return url.href.length <= MAX_URL ? url.href : undefined;
 }
 
