@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import {
   arrived,
+  clickInFrame,
   frameShowing,
   goBack,
   shows,
@@ -63,7 +64,7 @@ inEachBrowser("re-ranking", async (t, { web, desk, profile, newProfile }) => {
         [0, 6],
       );
 
-      await decided(url, async () => (await frameShowing(page, /reordered/)).click("button"));
+      await decided(url, () => clickInFrame(page, /reordered/, "button"));
       assert.ok(await untouched(page));
       await page.mouse.move(0, 0);
       await decided(url, () => page.reload());
@@ -225,7 +226,10 @@ inEachBrowser("re-ranking", async (t, { web, desk, profile, newProfile }) => {
     await until("the pause", async () => (await desk.state()).paused);
     const url = search();
     const page = await desk.open(url);
-    await decided(url, () => profile.json("resume"));
+    await profile.json("resume");
+    await until("the resumption", async () => !(await desk.state()).paused);
+    await (await desk.reranked(url)).close();
+    await page.bringToFront();
     await assertUntouched(page);
   });
 
@@ -246,7 +250,7 @@ inEachBrowser("re-ranking", async (t, { web, desk, profile, newProfile }) => {
   await t.test("an added page chains to the search, like any result", async () => {
     const url = search();
     const page = await desk.reranked(url);
-    await (await frameShowing(page, /Added/)).click("a");
+    await clickInFrame(page, /Added/, "a");
     await arrived(page, ADDED.url);
     const visit = await desk.event(ADDED.url, "visit");
     assert.deepEqual([visit.how, visit.from], ["link", desk.eventsAt(url, "visit").at(-1).visit]);

@@ -208,6 +208,14 @@ export function frameShowing(page, pattern) {
   });
 }
 
+/**
+ * Clicks in the frame whose text matches. The click removes that frame, which may then never acknowledge
+ * it, so the caller waits for the effect instead.
+ */
+export async function clickInFrame(page, pattern, selector) {
+  (await frameShowing(page, pattern)).click(selector).catch(() => {});
+}
+
 export const titlesOn = (page) =>
   page.$$eval("main .organic", (links) => links.map((link) => link.textContent));
 
