@@ -172,7 +172,10 @@ Json inspect_invite(const Call& call) {
 Json listen(const Call& call) {
   const std::scoped_lock one_at_a_time(call.agent.membership);
   Pool& pool = pool_of(call);
-  PoolSettings settings = call.agent.profile.lock()->pool(call.params.text_or("pool")).settings();
+  PoolSettings settings = [&] {
+    const auto turn = call.agent.profile.lock();
+    return pool.settings();
+  }();
   read_addresses(call, call.params["listen"].text(), settings);
   call.agent.network.move(pool, settings);
   return describe(call.agent, pool);

@@ -63,6 +63,7 @@ bool is_listed(std::string_view parameter, bool credentials_only) {
 bool is_cut(std::string_view parameter) {
   if (is_listed(parameter, false)) return true;
   // A value may be a URL with a credential of its own, as in next=/reset?token=abc.
+  if (parameter.find_first_of("%?") == std::string_view::npos) return false;
   const std::vector<std::string> nested = absl::StrSplit(
       absl::StrReplaceAll(std::string(parameter),
                           {{"%3F", "?"}, {"%26", "?"}, {"%23", "?"}, {"%3B", "?"}, {"%3D", "="}}),
