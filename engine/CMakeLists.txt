@@ -4,4 +4,4 @@ waymark_folder(waymark_engine)
 target_link_libraries(waymark_engine
   PUBLIC waymark_schemas fmt::fmt absl::flat_hash_map absl::inlined_vector absl::strings
   PRIVATE simdjson::simdjson Boost::date_time CURL::libcurl ICU::uc PkgConfig::sodium SQLite::SQLite3
-          ${STEMMER_LIBRARY})
+          PkgConfig::xxhash PkgConfig::zstd ${CLD2_LIBRARY} ${STEMMER_LIBRARY})

@@ -3,10 +3,10 @@
 
 # shellcheck disable=SC2034 # The scripts that source this file use it.
 BUILD_PACKAGES=(
-  g++ cmake ninja-build pkg-config protobuf-compiler
-  cppzmq-dev libabsl-dev libboost-date-time-dev libcli11-dev libcurl4-openssl-dev libfmt-dev libicu-dev
-  libprotobuf-dev libsimdjson-dev libsodium-dev libsqlite3-dev libstemmer-dev libzmq3-dev nlohmann-json3-dev
-  zlib1g-dev
+  g++ cmake ninja-build pkg-config poppler-utils protobuf-compiler
+  cppzmq-dev libabsl-dev libboost-date-time-dev libcld2-dev libcli11-dev libcurl4-openssl-dev libfmt-dev
+  libgumbo-dev libicu-dev libprotobuf-dev libpugixml-dev libsimdjson-dev libsodium-dev libsqlite3-dev
+  libstemmer-dev libxapian-dev libxxhash-dev libzmq3-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
 )
 
 fail() {

@@ -10,6 +10,7 @@ endfunction()
 
 embed(API api.json)
 embed(BLOCKED_SITES blocked-sites.json)
+embed(SEARCH_ENGINES search-engines.json)
 embed(URL_PARAMETERS url-parameters.json)
 file(GLOB migrations CONFIGURE_DEPENDS migrations/*.sql)
 foreach(migration IN LISTS migrations)

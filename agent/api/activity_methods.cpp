@@ -42,9 +42,9 @@ Json record_events(const Call& call) {
       rejected.push_back({{"index", events.size() + rejected.size()}, {"reason", error.what()}});
     }
   }
-  const auto profile = call.agent.profile.lock();
-  const std::vector<Fate> fates = profile->record(source, events);
-  profile->settle();
+  const std::vector<Fate> fates = call.agent.profile.lock()->record(source, events);
+  call.agent.profile.lock()->settle();
+  call.agent.indexer.catch_up();
   return {{"stored", std::ranges::count(fates, Fate::stored)},
           {"repeated", std::ranges::count(fates, Fate::repeated)},
           {"dropped", std::ranges::count(fates, Fate::dropped)},

@@ -56,6 +56,8 @@ Json status(const Call& call) {
           {"searches", db.count("SELECT count(*) FROM searches")},
           {"sessions", count_sessions(db, Instant())},
           {"marks", db.count("SELECT count(*) FROM own_marks")},
+          {"pages", db.count("SELECT count(*) FROM pages")},
+          {"hidden", db.count("SELECT count(*) FROM visits WHERE hidden")},
           {"pools", std::move(pools)}};
 }
 

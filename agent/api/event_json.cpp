@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "pages/texts.hpp"
 #include "text/clean.hpp"
 
 namespace waymark {
@@ -77,6 +78,9 @@ Event read_event(const JsonValue& json) {
       break;
     case EventType::title:
       event.detail = Title{clean_text(json["title"].text())};
+      break;
+    case EventType::text:
+      event.detail = pack_text(json["text"].text());
       break;
     case EventType::search:
       event.detail = read_search(json, clean_text(json["engine"].text(), kMaxNameBytes));

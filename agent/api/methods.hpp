@@ -43,6 +43,21 @@ Json record_events(const Call& call);
 Json import(const Call& call);
 Json sessions(const Call& call);
 
+Json search(const Call& call);
+Json get_page(const Call& call);
+
+Json forget(const Call& call);
+Json retention(const Call& call);
+Json history_deleted(const Call& call);
+Json history_cleared(const Call& call);
+Json hidden_history(const Call& call);
+Json decide_history(const Call& call);
+
+Json keep_pdf(const Call& call);
+Json start_fetching(const Call& call);
+Json stop_fetching(const Call& call);
+Json fetch_status(const Call& call);
+
 Json rerank(const Call& call);
 Json expertise(const Call& call);
 Json trust(const Call& call);

@@ -1,8 +1,18 @@
+// The commands of `waymark`, by subject.
 #pragma once
+
+#include "cli/command.hpp"
 
 namespace waymark::cli {
 
-// Parses the command line and runs the command. Returns the exit status, or throws.
-int run(int argc, char** argv);
+void add_agent_commands(const Command& waymark);
+void add_search_commands(const Command& waymark);
+void add_import_commands(const Command& waymark);
+void add_fetch_commands(const Command& waymark);
+void add_forget_commands(const Command& waymark);
+void add_ranking_commands(const Command& waymark);
+void add_pool_commands(const Command& waymark);
+void add_outbox_commands(const Command& waymark);
+void add_site_commands(const Command& waymark);
 
 }  // namespace waymark::cli

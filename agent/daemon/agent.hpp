@@ -6,6 +6,7 @@
 
 #include "daemon/shared_profile.hpp"
 #include "network/network.hpp"
+#include "search/indexer.hpp"
 
 namespace waymark {
 
@@ -24,13 +25,14 @@ class Client : public std::enable_shared_from_this<Client> {
 
 struct Agent {
   explicit Agent(std::filesystem::path home)
-      : folder(std::move(home)), profile(folder / "waymark.db"), network(profile) {}
+      : folder(std::move(home)), profile(folder / "waymark.db"), indexer(profile, folder), network(profile) {}
 
   // Ends the process between two transactions. Nothing else needs an orderly end: a kill is as safe.
   [[noreturn]] void exit();
 
   std::filesystem::path folder;
   SharedProfile profile;
+  Indexer indexer;
   Network network;
   std::mutex membership;                        // Held while founding or joining a pool.
   std::vector<std::weak_ptr<Client>> watchers;  // Of the settings. Guarded by the profile.

@@ -20,6 +20,7 @@ using SearchId = VisitId;  // A search is known by the visit to its result page.
 enum class EventType : std::uint8_t {
   visit,
   title,
+  text,
   search,
   attention,
   idle,
@@ -34,9 +35,9 @@ enum class EventType : std::uint8_t {
   leave,
   come_back
 };
-inline constexpr std::array<std::string_view, 15> kEventNames{
-    "visit", "title", "search", "attention", "idle",   "scroll", "copy",  "paste",
-    "find",  "print", "save",   "bookmark",  "submit", "leave",  "return"};
+inline constexpr std::array<std::string_view, 16> kEventNames{
+    "visit", "title", "text",  "search", "attention", "idle",   "scroll", "copy",
+    "paste", "find",  "print", "save",   "bookmark",  "submit", "leave",  "return"};
 
 enum class How : std::uint8_t { link, new_tab, form, redirect, typed, other };
 inline constexpr std::array<std::string_view, 6> kHowNames{"link",     "new_tab", "form",
@@ -66,6 +67,11 @@ struct Title {
   std::string text;
 };
 
+// From pack_text.
+struct PackedText {
+  std::string bytes;
+};
+
 struct ShownResult {
   Url url;
   std::string title;
@@ -87,7 +93,7 @@ struct Event {
   Instant time;
   EventType type = EventType::leave;
   double amount = 0;  // Milliseconds, or scroll depth.
-  std::variant<std::monostate, Arrival, Title, Search> detail;
+  std::variant<std::monostate, Arrival, Title, PackedText, Search> detail;
 };
 
 struct Source {

@@ -2,6 +2,7 @@
 
 #include "activity/sessions.hpp"
 #include "activity/trail.hpp"
+#include "pages/texts.hpp"
 
 namespace waymark {
 namespace {
@@ -39,6 +40,8 @@ class Logger {
             event.time, name_of(event.type), event.amount);
     if (const auto* title = std::get_if<Title>(&event.detail)) {
       db_.run("UPDATE visits SET title = ? WHERE id = ?", title->text, *visit);
+    } else if (const auto* text = std::get_if<PackedText>(&event.detail)) {
+      add_text(*visit, event.time, *text);
     } else if (const auto* search = std::get_if<Search>(&event.detail)) {
       add_search(*visit, *search);
     }
@@ -50,11 +53,14 @@ class Logger {
     return db_.value<VisitId>("SELECT id FROM visits WHERE uid = ?", uid);
   }
 
+  std::optional<Url> url_of(VisitId visit) {
+    return parse_url(db_.value<std::string>("SELECT url FROM visits WHERE id = ?", visit).value_or(""));
+  }
+
   // The site may have been blocked while the page was open.
   bool on_blocked_site(VisitId visit) {
     if (visits_.contains(visit)) return false;
-    const auto url =
-        parse_url(db_.value<std::string>("SELECT url FROM visits WHERE id = ?", visit).value_or(""));
+    const std::optional<Url> url = url_of(visit);
     return url && rules_.blocks(url->host);
   }
 
@@ -62,11 +68,19 @@ class Logger {
     const std::string url = arrival.url ? arrival.url->text() : "";
     const std::string via = arrival.via && !rules_.blocks(arrival.via->host) ? arrival.via->text() : "";
     db_.run(
-        "INSERT INTO visits (uid, source, time, url, via, title, parent, how, tab, window, tabs, windows) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        event.visit, source_, event.time, url, via, arrival.title, find_visit(arrival.from),
-        name_of(arrival.how), arrival.tab, arrival.window, arrival.tabs, arrival.windows);
+        "INSERT INTO visits (uid, source, time, url, page, via, title, parent, how, tab, window, tabs, "
+        "windows) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        event.visit, source_, event.time, url,
+        arrival.url ? std::optional(page_key(*arrival.url)) : std::nullopt, via, arrival.title,
+        find_visit(arrival.from), name_of(arrival.how), arrival.tab, arrival.window, arrival.tabs,
+        arrival.windows);
     return VisitId{db_.last_inserted()};
+  }
+
+  void add_text(VisitId visit, Instant time, const PackedText& text) {
+    if (std::optional<Url> url = url_of(visit))
+      keep_text(db_, {*std::move(url), "", text, Origin::browser, time, visit});
   }
 
   void add_search(VisitId visit, const Search& search) {

@@ -43,7 +43,7 @@ std::vector<Fate> Profile::record(const Source& source, std::span<const Event> e
   Logged logged;
   std::vector<WithdrawnMark> withdrawn;
   const std::vector<Pool*> joined = pools();
-  db_.transaction([&] {
+  change(Change::ordinary, [&] {
     logged = log_events(db_, rules_, source, events);
     for (const SearchId search : logged.touched) {
       if (!derive_own_marks(db_, search, withdrawn)) continue;
@@ -52,6 +52,39 @@ std::vector<Fate> Profile::record(const Source& source, std::span<const Event> e
   });
   unsettled_ |= ranker_.catch_up(withdrawn);
   return std::move(logged.fates);
+}
+
+std::vector<Fate> Profile::keep(std::span<const PageText> pages) {
+  std::vector<Fate> fates;
+  change(Change::ordinary, [&] {
+    for (const PageText& page : pages) {
+      fates.push_back(rules_.blocks(page.url.host) ? Fate::dropped
+                      : keep_text(db_, page)       ? Fate::stored
+                                                   : Fate::repeated);
+    }
+  });
+  return fates;
+}
+
+std::vector<Fate> Profile::keep(std::span<const Bookmark> bookmarks) {
+  std::vector<Fate> fates;
+  change(Change::ordinary, [&] {
+    for (const Bookmark& bookmark : bookmarks) {
+      fates.push_back(rules_.blocks(bookmark.url.host) ? Fate::dropped
+                      : keep_bookmark(db_, bookmark)   ? Fate::stored
+                                                       : Fate::repeated);
+    }
+  });
+  return fates;
+}
+
+void Profile::change(Change kind, const std::function<void()>& work) {
+  std::vector<PageId> gone;
+  db_.transaction([&] {
+    work();
+    gone = refresh_pages(db_, kind);
+  });
+  retired_.insert(retired_.end(), gone.begin(), gone.end());
 }
 
 void Profile::set_blocked(const std::string& site, bool blocked) {

@@ -8,6 +8,9 @@
 #include <span>
 
 #include "activity/log.hpp"
+#include "pages/bookmarks.hpp"
+#include "pages/catalog.hpp"
+#include "pages/texts.hpp"
 #include "privacy/outbox.hpp"
 #include "ranking/ranker.hpp"
 
@@ -25,6 +28,14 @@ class Profile {
 
   // All or none, and on disk when it returns.
   std::vector<Fate> record(const Source& source, std::span<const Event> events);
+  std::vector<Fate> keep(std::span<const PageText> pages);
+  std::vector<Fate> keep(std::span<const Bookmark> bookmarks);
+
+  // A transaction that may touch visits, events, marks, texts or bookmarks. Not inside another.
+  void change(Change kind, const std::function<void()>& work);
+  // The rows of `pages` that have gone since the last call, for the index.
+  std::vector<PageId> take_retired() { return std::exchange(retired_, {}); }
+
   void set_blocked(const std::string& site, bool blocked);
 
   // The pools that one has joined.
@@ -53,6 +64,7 @@ class Profile {
   RecordingRules rules_;
   Ranker ranker_;
   std::map<PoolId, Pool> pools_;
+  std::vector<PageId> retired_;
   bool unsettled_ = false;
   std::uint64_t settled_rosters_ = 0;
 };

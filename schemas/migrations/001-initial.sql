@@ -25,6 +25,7 @@ CREATE TABLE visits (
   source INTEGER NOT NULL REFERENCES sources,
   time INTEGER NOT NULL,
   url TEXT NOT NULL, -- Empty for the result page of an imported search.
+  page INTEGER, -- Derived from `url`.
   via TEXT NOT NULL,
   title TEXT NOT NULL,
   parent INTEGER REFERENCES visits ON DELETE SET NULL,
@@ -32,8 +33,11 @@ CREATE TABLE visits (
   tab INTEGER,
   window INTEGER,
   tabs INTEGER,
-  windows INTEGER
+  windows INTEGER,
+  hidden INTEGER NOT NULL DEFAULT 0 -- Its browser's history was cleared, and the user has not decided yet.
 ) STRICT;
+CREATE INDEX visits_by_page ON visits (page, time);
+CREATE INDEX visits_hidden ON visits (source) WHERE hidden;
 CREATE INDEX visits_by_parent ON visits (parent) WHERE parent IS NOT NULL;
 
 CREATE TABLE events (
@@ -77,6 +81,90 @@ CREATE TABLE own_marks (
   signpost INTEGER NOT NULL, -- It served only by linking to the page that did.
   UNIQUE (search, page)
 ) STRICT;
+CREATE INDEX own_marks_by_page ON own_marks (page);
+
+-- The latest text of each page.
+CREATE TABLE texts (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  page INTEGER NOT NULL UNIQUE,
+  origin TEXT NOT NULL CHECK (origin IN ('browser', 'import', 'fetch')),
+  visit INTEGER REFERENCES visits ON DELETE CASCADE, -- The one that showed it, if it came from a browser.
+  time INTEGER, -- An import may not say.
+  url TEXT NOT NULL,
+  title TEXT NOT NULL,
+  body BLOB NOT NULL -- One Zstandard frame of UTF-8.
+) STRICT;
+CREATE INDEX texts_by_visit ON texts (visit) WHERE visit IS NOT NULL;
+
+CREATE TABLE bookmarks (
+  page INTEGER PRIMARY KEY,
+  time INTEGER,
+  url TEXT NOT NULL,
+  title TEXT NOT NULL,
+  folder TEXT NOT NULL,
+  tags TEXT NOT NULL,
+  note TEXT NOT NULL
+) STRICT;
+
+-- Derived: what the index holds of each page. A changed page is a new row, so the index follows by id.
+CREATE TABLE pages (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  page INTEGER NOT NULL UNIQUE,
+  url TEXT NOT NULL,
+  title TEXT NOT NULL,
+  keywords TEXT NOT NULL, -- The queries that it served, and its bookmark's tags and note, one a line.
+  text INTEGER NOT NULL, -- In `texts`, or 0.
+  first INTEGER NOT NULL, -- When it was first and last seen; 0 if that is unknown.
+  last INTEGER NOT NULL,
+  merit INTEGER NOT NULL -- One's own evidence for it, in hundredths.
+) STRICT;
+
+-- The pages whose row is out of date. Each transaction leaves this empty.
+CREATE TABLE stale_pages (page INTEGER PRIMARY KEY) STRICT;
+CREATE TRIGGER visit_added AFTER INSERT ON visits WHEN new.page IS NOT NULL
+  BEGIN INSERT INTO stale_pages VALUES (new.page) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER visit_changed AFTER UPDATE OF title, hidden ON visits WHEN new.page IS NOT NULL
+  BEGIN INSERT INTO stale_pages VALUES (new.page) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER visit_removed AFTER DELETE ON visits WHEN old.page IS NOT NULL
+  BEGIN INSERT INTO stale_pages VALUES (old.page) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER redirect_added AFTER INSERT ON visits WHEN new.how = 'redirect'
+  BEGIN INSERT INTO stale_pages SELECT page FROM visits WHERE id = new.parent AND page IS NOT NULL ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER event_added AFTER INSERT ON events WHEN new.type IN ('search', 'attention', 'copy', 'print', 'save', 'bookmark')
+  BEGIN INSERT INTO stale_pages SELECT page FROM visits WHERE id = new.visit AND page IS NOT NULL ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER text_added AFTER INSERT ON texts
+  BEGIN INSERT INTO stale_pages VALUES (new.page) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER text_removed AFTER DELETE ON texts
+  BEGIN INSERT INTO stale_pages VALUES (old.page) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER bookmark_added AFTER INSERT ON bookmarks
+  BEGIN INSERT INTO stale_pages VALUES (new.page) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER bookmark_changed AFTER UPDATE ON bookmarks
+  BEGIN INSERT INTO stale_pages VALUES (new.page) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER bookmark_removed AFTER DELETE ON bookmarks
+  BEGIN INSERT INTO stale_pages VALUES (old.page) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER mark_added AFTER INSERT ON own_marks
+  BEGIN INSERT INTO stale_pages VALUES (new.page) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER mark_removed AFTER DELETE ON own_marks
+  BEGIN INSERT INTO stale_pages VALUES (old.page) ON CONFLICT DO NOTHING; END;
+
+-- The pages of which the index's files may still hold something that was forgotten.
+CREATE TABLE purges (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  page INTEGER NOT NULL
+) STRICT;
+
+-- What an import or a late event may not bring back: activity of this subject from `since` until before `until`.
+CREATE TABLE forgotten (
+  kind TEXT NOT NULL CHECK (kind IN ('page', 'site', 'query', 'time')),
+  subject INTEGER NOT NULL, -- A hash; 0 for a span of time.
+  since INTEGER NOT NULL,
+  until INTEGER NOT NULL,
+  PRIMARY KEY (kind, subject, since, until)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE settings (
+  name TEXT PRIMARY KEY,
+  value ANY NOT NULL
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE pools (
   id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -1,0 +1,7 @@
+#include "cli/commands.hpp"
+
+namespace waymark::cli {
+
+void add_fetch_commands(const Command& /*waymark*/) {}
+
+}  // namespace waymark::cli

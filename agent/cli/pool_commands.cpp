@@ -1,0 +1,97 @@
+#include "cli/commands.hpp"
+#include "cli/show.hpp"
+#include "cli/tasks.hpp"
+
+namespace waymark::cli {
+namespace {
+
+Option pool_param(const Command& command, const char* flag) {
+  return command.text(flag, "pool", "The pool; a member of one may leave it out");
+}
+
+void address_param(const Command& command) {
+  command.text("--address", "address", "What members dial, if not where you listen").type("HOST:PORT");
+}
+
+void member_params(const Command& command, const char* listen_help) {
+  command.text("--me", "me", "Your name in the pool (default: your login name)").type("NAME");
+  command.text("--listen", "listen", listen_help).type("HOST:PORT");
+  address_param(command);
+}
+
+}  // namespace
+
+void add_pool_commands(const Command& waymark) {
+  const Command pool =
+      waymark.add("pool", "Share marks with colleagues", {"pool create team", "pool join INVITE"});
+  const Command create =
+      pool.add("create", "Found a pool",
+               {"pool create team", "pool create team --listen '*:7470' --address pool.example.org:7470"},
+               calls("pool.create", show_pool));
+  create.text("NAME", "name", "The pool's name").required();
+  member_params(create, "Where members reach you (default: every interface, a free port)");
+
+  const Command invite = pool.add("invite", "Make an invitation that works once",
+                                  {"pool invite team --days 2"}, calls("pool.invite", show_invite));
+  pool_param(invite, "NAME");
+  invite.number("--days", "days", "How long it lasts (default: 7)");
+
+  const Command join =
+      pool.add("join", "Join a pool", {"pool join waymark:CAESI...", "pool join - --me laptop < invite.txt"},
+               [](Invocation& in) { join_pool(in.console, in.params); });
+  join.text("INVITE", "invite", "The invitation, or - to read it from standard input").required();
+  join.text("--name", "name", "Your own name for the pool").type("NAME");
+  member_params(join, "Where members reach you (default: none; you dial them)");
+  join.yes();
+
+  const Command listen =
+      pool.add("listen", "Change where members reach you", {"pool listen '*:7470'", "pool listen none"},
+               calls("pool.listen", show_pool));
+  listen.text("HOST:PORT", "listen", "Where to listen, or none").required();
+  pool_param(listen, "--pool");
+  address_param(listen);
+
+  pool.add("sync", "Exchange with the reachable members now, and wait", {"pool sync"},
+           calls("pool.sync", show_sync))
+      .text("NAME", "pool", "The pool (default: all)");
+  pool.add("list", "List your pools", {"pool list"}, calls("pool.list", show_pools));
+  pool_param(pool.add("members", "Show who invited whom", {"pool members team"},
+                      calls("pool.members", show_members)),
+             "NAME");
+}
+
+void add_outbox_commands(const Command& waymark) {
+  const Command outbox = waymark.add("outbox", "Review the marks that have not left this machine",
+                                     {"outbox list", "outbox approve 3fa85c01d2e7"});
+  const auto with_pool = [](const Command& verb) {
+    pool_param(verb, "--pool").type("NAME");
+    return verb;
+  };
+  const Command list =
+      with_pool(outbox.add("list", "List the marks that wait", {"outbox list --site cmake.org"},
+                           calls("outbox.list", show_outbox)));
+  list.text("--site", "site", "Only this host").type("HOST");
+  list.number("--limit", "limit", "At most this many");
+
+  with_pool(outbox.add("add", "Propose marks from imported or earlier activity", {"outbox add --since 30d"},
+                       calls("outbox.add", show_added)))
+      .text("--since", "since", "2026-01-05, yesterday, 7d and the like")
+      .type("TIME")
+      .required();
+
+  for (const Command& verb :
+       {outbox.add("approve", "Share marks with the pool",
+                   {"outbox approve 3fa85c01d2e7", "outbox approve --site cmake.org"},
+                   [](Invocation& in) { decide(in.console, Decision::approve, in.params, in.words); }),
+        outbox.add("discard", "Keep marks from the pool for good",
+                   {"outbox discard 3fa85c01d2e7", "outbox discard --site cmake.org --yes"},
+                   [](Invocation& in) { decide(in.console, Decision::discard, in.params, in.words); })}) {
+    const Option ids = with_pool(verb).words("ID", "From `waymark outbox list`");
+    verb.text("--site", "site", "Show one host's marks, and ask about them together")
+        .type("HOST")
+        .excludes(ids);
+    verb.yes();
+  }
+}
+
+}  // namespace waymark::cli
