@@ -55,10 +55,10 @@ Json import(const Call& call) {
   const std::filesystem::path path = call.params["path"].text();
   if (!path.is_absolute()) call.params["path"].reject("must be absolute");
   const std::string name = clean_text(call.params.text_or("name", path.native()));
-  const ImportReport report = import_search_log(call.agent.profile, path, name);
+  const ImportReport report = import_search_log(call.agent, path, name);
   return {{"visits", report.visits},
           {"searches", report.searches},
-          {"pages", 0},
+          {"pages", report.pages},
           {"bookmarks", 0},
           {"repeated", report.repeated},
           {"blocked", report.blocked},

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kEventsPerTurn = 4096;
 constexpr std::size_t kResultsPerTurn = 20000;
+constexpr std::size_t kPagesPerTurn = 256;
 constexpr std::size_t kMaxProblems = 100;
 constexpr std::size_t kMaxClicks = 1000;
 constexpr double kMaxDwellSeconds = 86400;
@@ -49,16 +50,30 @@ void add_click(const JsonValue& click, const std::string& search, Instant search
   events.push_back({visit + 'l', visit, left, EventType::leave});
 }
 
+PageText read_page(const JsonValue& line) {
+  const std::optional<JsonValue> time = line.find("time");
+  return {.url = read_url(line["url"]),
+          .title = clean_text(line.text_or("title")),
+          .text = pack_text(line["text"].text()),
+          .time = time ? std::optional(read_time(*time)) : std::nullopt};
+}
+
 class Importer {
  public:
-  Importer(SharedProfile& profile, ImportReport& report) : profile_(profile), report_(report) {}
+  Importer(Agent& agent, ImportReport& report)
+      : profile_(agent.profile), indexer_(agent.indexer), report_(report) {}
 
   void take(std::string_view text, std::size_t line) {
     std::vector<std::string> problems;
     try {
-      std::vector<Event> events = events_of_search(JsonDocument(text).root(), problems);
-      results_ += std::get<Search>(events[1].detail).results.size();
-      std::ranges::move(events, std::back_inserter(events_));
+      const JsonDocument document(text);
+      if (document.root().is_object() && document.root().find("url")) {
+        pages_.push_back(read_page(document.root()));
+      } else {
+        std::vector<Event> events = events_of_search(document.root(), problems);
+        results_ += std::get<Search>(events[1].detail).results.size();
+        std::ranges::move(events, std::back_inserter(events_));
+      }
     } catch (const std::invalid_argument& error) {
       problems.emplace_back(error.what());
       if (line == 1 && text.find('[') < text.find('{')) problems.back() = kIsAnArray;
@@ -66,12 +81,20 @@ class Importer {
     for (std::string& reason : problems) {
       if (++report_.skipped <= kMaxProblems) report_.problems.push_back({line, std::move(reason)});
     }
-    if (events_.size() >= kEventsPerTurn || results_ >= kResultsPerTurn) flush();
+    if (events_.size() >= kEventsPerTurn || results_ >= kResultsPerTurn || pages_.size() >= kPagesPerTurn)
+      flush();
   }
 
   void flush() {
     const std::vector<Event> events = std::exchange(events_, {});
+    const std::vector<PageText> pages = std::exchange(pages_, {});
     results_ = 0;
+    const std::vector<Fate> kept = profile_.lock()->keep(pages);
+    report_.pages += std::ranges::count(kept, Fate::stored);
+    report_.repeated += std::ranges::count(kept, Fate::repeated);
+    report_.blocked += std::ranges::count(kept, Fate::dropped);
+    indexer_.nudge();
+    if (events.empty()) return;
     const std::vector<Fate> fates = profile_.lock()->record({"search log", true}, events);
     for (std::size_t index = 0; index < events.size(); ++index) {
       const auto* arrival = std::get_if<Arrival>(&events[index].detail);
@@ -85,7 +108,9 @@ class Importer {
 
  private:
   SharedProfile& profile_;
+  Indexer& indexer_;
   ImportReport& report_;
+  std::vector<PageText> pages_;
   std::vector<Event> events_;
   std::size_t results_ = 0;
 };
@@ -112,13 +137,13 @@ std::vector<Event> events_of_search(const JsonValue& line, std::vector<std::stri
   return events;
 }
 
-ImportReport import_search_log(SharedProfile& profile, const std::filesystem::path& path,
-                               const std::string& name) {
+ImportReport import_search_log(Agent& agent, const std::filesystem::path& path, const std::string& name) {
   ImportReport report;
-  Importer importer(profile, report);
+  Importer importer(agent, report);
   const auto finish = [&] {
     importer.flush();
-    profile.lock()->settle();
+    agent.profile.lock()->settle();
+    agent.indexer.catch_up();
   };
   LineReader lines(path, name);
   try {
@@ -130,7 +155,7 @@ ImportReport import_search_log(SharedProfile& profile, const std::filesystem::pa
     throw;
   }
   finish();
-  if (report.searches + report.repeated == 0 && report.skipped > 0) {
+  if (report.searches + report.pages + report.repeated == 0 && report.skipped > 0) {
     throw std::invalid_argument(fmt::format("{} is not a search log in JSON Lines: line {}: {}", name,
                                             report.problems[0].line, report.problems[0].reason));
   }

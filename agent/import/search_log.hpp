@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "daemon/shared_profile.hpp"
+#include "daemon/agent.hpp"
 #include "text/json.hpp"
 
 namespace waymark {
@@ -21,6 +21,7 @@ struct ImportProblem {
 struct ImportReport {
   std::size_t searches = 0;
   std::size_t visits = 0;
+  std::size_t pages = 0;
   std::size_t repeated = 0;  // Searches.
   std::size_t blocked = 0;   // Visits.
   std::size_t skipped = 0;
@@ -28,7 +29,6 @@ struct ImportReport {
 };
 
 // Throws if the file cannot be read, or has lines but no search. What it stored before that stays.
-ImportReport import_search_log(SharedProfile& profile, const std::filesystem::path& path,
-                               const std::string& name);
+ImportReport import_search_log(Agent& agent, const std::filesystem::path& path, const std::string& name);
 
 }  // namespace waymark
