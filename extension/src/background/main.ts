@@ -43,8 +43,8 @@ chrome.runtime.onConnect.addListener((port) => {
   });
 });
 
-chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ tabId, sourceTabId, url }) => {
-  await (await services).recorder.opened(tabId, sourceTabId, url, Date.now());
+chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ tabId, sourceTabId, url, timeStamp }) => {
+  await (await services).recorder.opened(tabId, sourceTabId, url, timeStamp);
 });
 
 chrome.webNavigation.onBeforeNavigate.addListener(async ({ tabId, frameId, url }) => {

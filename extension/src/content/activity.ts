@@ -44,6 +44,8 @@ export class Activity {
     listen(window, ["focus"], ({ target }) => target === window && this.#attendIfInFront());
     listen(window, ["visibilitychange"], () => document.hidden && this.#rest());
     listen(window, ["pagehide"], () => this.#rest());
+    // On a busy machine Chromium may end a page's process without a `pagehide`. For this event it waits.
+    listen(window, ["beforeunload"], () => this.flush());
     // The window also blurs when the focus moves into one of its frames.
     listen(window, ["blur"], ({ target }) => {
       if (target === window) setTimeout(() => document.hasFocus() || this.#rest());
