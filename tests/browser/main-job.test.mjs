@@ -1,7 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { copyText, follow, frameShowing, goBack, shows, textOf, titlesOn, until } from "./support/member.mjs";
+import {
+  copyText,
+  follow,
+  frameShowing,
+  goBack,
+  inFront,
+  shows,
+  textOf,
+  titlesOn,
+  until,
+} from "./support/member.mjs";
 import { numberedResults } from "./support/pages.mjs";
 import { formPool, setting } from "./support/suite.mjs";
 
@@ -62,6 +72,7 @@ for (const [aKind, bKind] of [
     const search = web.search(A_QUERY, RESULTS);
     const tab = await a.open(search);
     await follow(tab, linkTo(BOUNCED), BOUNCED.url);
+    await inFront(tab);
     await goBack(tab, search);
     await follow(tab, linkTo(ANSWER), ANSWER.url);
     await tab.mouse.wheel({ deltaY: 40 });

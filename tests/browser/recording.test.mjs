@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { arrived, copyText, follow, goBack, pressControl, until } from "./support/member.mjs";
+import { arrived, copyText, follow, goBack, inFront, pressControl, until } from "./support/member.mjs";
 import { article, ENGINES, numberedResults } from "./support/pages.mjs";
 import { inEachBrowser } from "./support/suite.mjs";
 
@@ -33,7 +33,7 @@ inEachBrowser("recording", async (t, { web, desk, profile }) => {
     for (const key of "vaxfs") await pressControl(page, key);
     await page.keyboard.press("Enter");
     await page.mouse.wheel({ deltaY: 1500 });
-    await until("the scroll", () => page.evaluate(() => scrollY > 1000));
+    await until("the scroll", () => desk.eventsAt(url, "scroll").some(({ depth }) => depth > 0.4));
     await page.pdf();
     await desk.home.evaluate(async (url) => void (await chrome.bookmarks.create({ url })), url);
     await desk.event(url, "bookmark");
@@ -44,7 +44,7 @@ inEachBrowser("recording", async (t, { web, desk, profile }) => {
     for (const [type, count] of Object.entries(counts))
       assert.equal(desk.eventsAt(url, type).length, count, type);
     assert.equal((await desk.event(url, "title")).title, "Actions");
-    assert.ok(desk.eventsAt(url, "scroll").some(({ depth }) => depth > 0.4 && depth < 1));
+    assert.ok(desk.eventsAt(url, "scroll").every(({ depth }) => depth < 1));
     const visit = await desk.event(url, "visit");
     assert.ok(visit.tabs >= 2 && visit.windows >= 1 && [visit.tab, visit.window].every(Number.isInteger));
   });
@@ -53,11 +53,13 @@ inEachBrowser("recording", async (t, { web, desk, profile }) => {
     const url = "https://idle.example/";
     const page = await desk.open(url);
     await page.mouse.click(10, 10);
+    const clicked = Date.now();
     const attention = () => desk.eventsAt(url, "attention").reduce((sum, { ms }) => sum + ms, 0);
-    await until("ten seconds of attention", () => attention() >= 10_000);
-    await pressControl(page, "c");
-    await page.close();
+    // Attention began with the page, so ten seconds of it can be over before the click is that old.
+    await until("ten quiet seconds", () => attention() >= 10_000 && Date.now() > clicked + 10_100);
+    await copyText(page);
     assert.ok((await desk.event(url, "idle")).ms > 0);
+    await page.close();
   });
 
   for (const engine of Object.keys(ENGINES)) {
@@ -68,10 +70,14 @@ inEachBrowser("recording", async (t, { web, desk, profile }) => {
       for (const { url, title } of results.slice(0, 2)) {
         await until("the results", () => page.$("main .organic"));
         await follow(page, `main ::-p-text(${title})`, url);
+        await inFront(page);
         await goBack(page, search);
       }
       await desk.event(search, "return", 2);
-      for (const { url } of results.slice(0, 2)) await assertChain(url, "link", search);
+      for (const { url } of results.slice(0, 2)) {
+        await assertChain(url, "link", search);
+        assert.ok((await desk.event(url, "attention")).ms > 0);
+      }
       assert.equal(desk.eventsAt(search, "visit").length, 1);
       const shown = await desk.event(search, "search");
       assert.equal(shown.query, engine);

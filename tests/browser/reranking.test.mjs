@@ -37,13 +37,7 @@ inEachBrowser("re-ranking", async (t, { web, desk, profile, newProfile }) => {
   const search = (options) => web.search(QUERY, RESULTS, options);
   const show = (page) => page.evaluate(() => window.show());
 
-  /** Runs `action`, and waits until the page has decided on its order and reported it. */
-  async function decided(url, action) {
-    const searches = desk.eventsAt(url, "search").length;
-    const value = await action();
-    await desk.event(url, "search", searches + 1);
-    return value;
-  }
+  const decided = (url, action) => desk.decided(url, action);
 
   async function assertUntouched(page) {
     assert.ok(await untouched(page));
@@ -74,17 +68,26 @@ inEachBrowser("re-ranking", async (t, { web, desk, profile, newProfile }) => {
 
   await t.test("reloading and going back show the same order without asking again", async () => {
     const url = search();
-    const page = await desk.reranked(url);
-    const order = await titlesOn(page);
     const asked = () => desk.sent().filter(({ method }) => method === "rerank").length;
-    const before = asked();
-    await decided(url, () => page.reload());
-    assert.deepEqual(await titlesOn(page), order);
-    await page.goto("https://elsewhere.example/");
-    await goBack(page, url);
-    await until("the same order", async () => String(await titlesOn(page)) === String(order));
-    assert.equal(asked(), before);
-    await page.close();
+    // The deadline holds for a remembered order too, so a round counts only if each load was in time.
+    const orders = await until("three loads in time", async () => {
+      const page = await desk.reranked(url);
+      const before = asked();
+      const seen = [await titlesOn(page)];
+      await decided(url, () => page.reload());
+      seen.push(await titlesOn(page));
+      await page.goto("https://elsewhere.example/");
+      const since = Date.now();
+      await goBack(page, url);
+      // From the back-forward cache the page comes as it was left, and decides nothing.
+      await until("an order", async () => desk.searchedSince(url, since) || page.$("waymark-frame"));
+      seen.push(await titlesOn(page));
+      const inTime = await page.$("waymark-frame");
+      await page.close();
+      return inTime && { seen, asked: asked() - before };
+    });
+    assert.equal(orders.seen[0][0], BEST.title);
+    assert.deepEqual(orders, { seen: Array(3).fill(orders.seen[0]), asked: 0 });
   });
 
   await t.test("a search that the engine loads within the page is re-ranked by itself", async () => {

@@ -87,6 +87,7 @@ export async function launch(kind, { folder, home, host = bin("waymark-host"), p
     ...KINDS[kind].options({ folder, host, port }),
     userDataDir: join(folder, "profile"),
     defaultViewport: null,
+    timeout: 120_000,
     ...options,
     env: { PATH: process.env.PATH, HOME: folder, WAYMARK_HOME: home },
   });

@@ -13,7 +13,7 @@ export async function until(what, probe) {
   const notYet = (error) => {
     cause = error;
   };
-  return poll(`there is ${what}`, () => patient().catch(notYet), 40).catch(({ message }) => {
+  return poll(`there is ${what}`, () => patient().catch(notYet)).catch(({ message }) => {
     throw new Error(message, { cause });
   });
 }
@@ -27,6 +27,9 @@ export const arrived = (page, url) =>
   until(url, () =>
     page.evaluate((start) => location.href.startsWith(start) && document.readyState === "complete", url),
   );
+
+/** Waits until the page has the focus, from when on its time counts as attention. */
+export const inFront = (page) => until("the focus", () => page.evaluate(() => document.hasFocus()));
 
 export async function follow(page, selector, url) {
   await page.click(selector);
@@ -186,16 +189,32 @@ export class Desk {
     return (await this.home.evaluate((message) => chrome.runtime.sendMessage(message), request)).value;
   }
 
+  searchedSince(url, time) {
+    return this.eventsAt(url, "search").some((event) => event.time >= time);
+  }
+
+  /**
+   * Runs `action`, and waits until the page has decided on its order and reported it. Counting reports would
+   * not do: an earlier one may still be in the queue.
+   */
+  async decided(url, action) {
+    const since = Date.now();
+    const value = await action();
+    await until(`a search at ${url}`, () => this.searchedSince(url, since));
+    return value;
+  }
+
   /**
    * Searches in a new tab, and gives the tab once it is re-ranked. On a busy machine an answer can be late,
    * which rightly leaves the page alone, so this searches again.
    */
   reranked(url, afterLoad = () => {}) {
     return until(`${url} to be re-ranked`, async () => {
-      const searches = this.eventsAt(url, "search").length;
-      const page = await this.open(url);
-      await afterLoad(page);
-      await this.event(url, "search", searches + 1);
+      const page = await this.decided(url, async () => {
+        const tab = await this.open(url);
+        await afterLoad(tab);
+        return tab;
+      });
       return (await page.$("waymark-frame")) && (await framesAnswer(page)) ? page : page.close();
     });
   }
