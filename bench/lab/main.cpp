@@ -4,16 +4,45 @@
 #include "lab/rerank_quality.hpp"
 #include "lab/rerank_speed.hpp"
 #include "lab/session_quality.hpp"
+#include "lab/speed/report.hpp"
+#include "lab/speed/search_speed.hpp"
 
 namespace {
 
 using namespace waymark;
 
+CLI::App* add_speed_command(CLI::App& app, lab::SearchSpeedOptions& options) {
+  CLI::App* command = app.add_subcommand("speed", "Time indexing and searching, beside other engines");
+  command->add_option("CORPUS", options.corpus, "Pages as JSON Lines, or a folder of such files")
+      ->required()
+      ->check(CLI::ExistingPath);
+  command->add_option("--pages", options.pages, "How many to grow from them")
+      ->required()
+      ->check(CLI::PositiveNumber);
+  command->add_option("--engines", options.engines, "Which to run")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->capture_default_str();
+  command->add_option("--passes", options.passes, "Timed passes over the queries")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  command
+      ->add_option("--budget", options.budget_seconds,
+                   "Seconds of searching, beyond which an engine gets fewer passes, then fewer queries")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  command->add_option("--seed", options.seed, "Of the pages and queries")->capture_default_str();
+  command->add_option("--keep", options.keep,
+                      "A folder in which to keep the pages and the peers' indexes for reuse");
+  command->add_option("--times", options.times, "Where to write each query's times, as JSON Lines");
+  return command;
+}
+
 int run(int argc, char** argv) {
-  CLI::App app("Measures Waymark. Each command prints its figures as JSON.", "waymark-lab");
+  CLI::App app("Measures Waymark.", "waymark-lab");
   app.require_subcommand(1)->fallthrough();
   bool one_line = false;
-  app.add_flag("--json", one_line, "Print them on one line");
+  app.add_flag("--json", one_line, "Print the figures as one line of JSON");
   Json figures;
   std::filesystem::path folder;
   std::filesystem::path out;
@@ -51,8 +80,16 @@ int run(int argc, char** argv) {
   timing->add_option("--keep", speed.keep, "A new folder in which to leave profile/ and cases.jsonl")
       ->check(CLI::NonexistentPath);
 
+  lab::SearchSpeedOptions search;
+  const CLI::App* searching =
+      add_speed_command(app, search)->callback([&] { figures = lab::search_speed(search); });
+
   CLI11_PARSE(app, argc, argv);
-  std::cout << figures.dump(one_line ? -1 : 2) << '\n';
+  if (searching->parsed() && !one_line) {
+    std::cout << lab::speed_table(figures);
+  } else {
+    std::cout << figures.dump(one_line ? -1 : 2) << '\n';
+  }
   return EXIT_SUCCESS;
 }
 
