@@ -47,7 +47,7 @@ Timing time_search(Search search) {
 
 // Makes a TimeQueries of a function from one query to its Timing.
 template <class Time>
-TimeQueries one_by_one(Time time) {
+TimeQueries one_by_one(const Time& time) {
   return [time](std::span<const SpeedQuery> queries) {
     std::vector<Timing> timings;
     timings.reserve(queries.size());
