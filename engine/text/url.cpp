@@ -2,9 +2,9 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <curl/curl.h>
-#include <unicode/idna.h>
 
 #include <bit>
 #include <charconv>
@@ -14,6 +14,7 @@
 
 #include "base/bytes.hpp"
 #include "text/clean.hpp"
+#include "text/url_host.hpp"
 #include "text/url_parameters.hpp"
 
 namespace waymark {
@@ -26,26 +27,6 @@ std::string part(CURLU* url, CURLUPart which, unsigned flags = 0) {
   curl_url_get(url, which, &text, flags);
   const std::unique_ptr<char, decltype(&curl_free)> owner(text, curl_free);
   return text == nullptr ? "" : text;
-}
-
-// Through ICU, because libcurl's conversion depends on the process's locale.
-std::string ascii_host(const std::string& host) {
-  if (std::ranges::all_of(host, absl::ascii_isascii)) return absl::AsciiStrToLower(host);
-  UErrorCode status = U_ZERO_ERROR;
-  static const std::unique_ptr<icu::IDNA> idna(
-      icu::IDNA::createUTS46Instance(UIDNA_NONTRANSITIONAL_TO_ASCII, status));
-  std::string ascii;
-  icu::StringByteSink<std::string> sink(&ascii);
-  icu::IDNAInfo info;
-  idna->nameToASCII_UTF8(host, sink, info, status);
-  return U_FAILURE(status) != 0 || info.hasErrors() != 0 ? "" : ascii;
-}
-
-bool valid_host(std::string_view host) {
-  if (host.starts_with('[')) return true;  // libcurl has checked it.
-  return !host.empty() && std::ranges::all_of(host, [](char c) {
-    return absl::ascii_isalnum(c) || c == '-' || c == '.' || c == '_';
-  });
 }
 
 // RFC 3986, section 6.2.2: what is unreserved or in `also_plain` stands as itself, and what is not printable
@@ -67,6 +48,9 @@ std::string normalize_escapes(std::string_view text, std::string_view also_plain
       escape = !absl::ascii_isalnum(byte) &&
                std::string_view("-._~").find(static_cast<char>(byte)) == kNone &&
                also_plain.find(static_cast<char>(byte)) == kNone;
+      // After a stray "%", a plain digit would make a new escape.
+      escape |= absl::ascii_isxdigit(byte) &&
+                normal.find('%', normal.size() - std::min<std::size_t>(normal.size(), 2)) != kNone;
     }
     constexpr std::string_view kDigits = "0123456789ABCDEF";
     if (escape) {
@@ -78,11 +62,28 @@ std::string normalize_escapes(std::string_view text, std::string_view also_plain
   return normal;
 }
 
+// What browsers forgive and libcurl does not, or reads otherwise. Drops the user name and password.
+std::optional<std::string> as_browsers_read(std::string_view text) {
+  const auto blank = [](unsigned char c) { return c <= ' '; };
+  while (!text.empty() && blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && blank(text.back())) text.remove_suffix(1);
+  std::string url(text);
+  std::erase_if(url, [](char c) { return c == '\t' || c == '\n' || c == '\r'; });
+  std::replace(url.begin(), url.begin() + std::ssize(url.substr(0, url.find_first_of("?#"))), '\\', '/');
+  const std::string scheme = absl::AsciiStrToLower(url.substr(0, url.find(':') + 1));
+  const std::size_t start = url.find_first_not_of('/', scheme.size());
+  if ((scheme != "http:" && scheme != "https:") || start == kNone) return std::nullopt;
+  const std::size_t end = std::min(url.find_first_of("/?#", start), url.size());
+  std::string host = url.substr(start, end - start);
+  host.erase(0, host.rfind('@') + 1);
+  const bool zoned = host.starts_with('[') && host.find('%') != kNone;
+  if (host.empty() || zoned || host.find('\0') != kNone) return std::nullopt;
+  return scheme + "//" + host + normalize_escapes(std::string_view(url).substr(end));
+}
+
 // "#/inbox" and "#!page=2" choose what a single-page app shows; other fragments only scroll.
-std::string route(std::string_view fragment) {
-  if (!fragment.starts_with('/') && !fragment.starts_with('!')) return "";
-  std::string kept = cut_parameters(normalize_escapes(fragment), "?&;");
-  return kept.size() > 1 ? kept : "";
+bool is_route(std::string_view fragment) {
+  return fragment.size() > 1 && (fragment[0] == '/' || fragment[0] == '!');
 }
 
 }  // namespace
@@ -97,28 +98,19 @@ std::string Url::text() const {
 }
 
 std::optional<Url> parse_url(std::string_view text) {
-  if (text.size() > kMaxUrlBytes || text.find('\0') != kNone) return std::nullopt;
-  std::string trimmed(text);
-  absl::StripAsciiWhitespace(&trimmed);
-  // Browsers read a backslash before the query as a slash; libcurl would see another host.
-  std::replace(trimmed.begin(), trimmed.begin() + std::ssize(trimmed.substr(0, trimmed.find_first_of("?#"))),
-               '\\', '/');
+  const std::optional<std::string> plain = text.size() > kMaxUrlBytes ? std::nullopt : as_browsers_read(text);
   const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> handle(curl_url(), curl_url_cleanup);
-  if (curl_url_set(handle.get(), CURLUPART_URL, trimmed.c_str(), CURLU_ALLOW_SPACE) != CURLUE_OK) {
+  if (!plain || curl_url_set(handle.get(), CURLUPART_URL, plain->c_str(), CURLU_PATH_AS_IS) != CURLUE_OK)
     return std::nullopt;
-  }
-  const std::string scheme = part(handle.get(), CURLUPART_SCHEME);
-  if (scheme != "http" && scheme != "https") return std::nullopt;
-
-  Url url{.secure = scheme == "https",
-          .host = ascii_host(part(handle.get(), CURLUPART_HOST)),
+  Url url{.secure = plain->starts_with("https"),
+          .host = canonical_host(part(handle.get(), CURLUPART_HOST)),
           .port = part(handle.get(), CURLUPART_PORT, CURLU_NO_DEFAULT_PORT),
-          .path = cut_parameters(normalize_escapes(part(handle.get(), CURLUPART_PATH)), ";"),
-          .query = cut_parameters('&' + normalize_escapes(part(handle.get(), CURLUPART_QUERY)), "&;"),
-          .fragment = route(part(handle.get(), CURLUPART_FRAGMENT))};
-  url.query.erase(0, 1);
-  if (url.host.ends_with('.')) url.host.pop_back();
-  if (!valid_host(url.host) || url.text().size() > kMaxUrlBytes) return std::nullopt;
+          .path = part(handle.get(), CURLUPART_PATH),
+          .query = absl::StrReplaceAll(part(handle.get(), CURLUPART_QUERY), {{"'", "%27"}}),
+          .fragment = part(handle.get(), CURLUPART_FRAGMENT)};
+  cut_parameters(url);
+  if (!is_route(url.fragment)) url.fragment.clear();
+  if (url.host.empty() || url.text().size() > kMaxUrlBytes) return std::nullopt;
   return url;
 }
 
@@ -132,10 +124,13 @@ std::string parse_site(std::string_view text) {
 
 PageKey page_key(const Url& url) {
   constexpr std::string_view kPlainInPaths = "!$&'()*+,:=@";
+  constexpr std::string_view kPlainInQueries = "!$'()*,/:?@[]";
   std::string identity = url.host.substr(url.host.starts_with("www.") ? 4 : 0) + ':' + url.port +
                          normalize_escapes(url.path, kPlainInPaths);
   if (identity.ends_with('/')) identity.pop_back();
-  std::vector<std::string> parameters = absl::StrSplit(url.query, '&', absl::SkipEmpty());
+  std::vector<std::string> parameters =
+      absl::StrSplit(absl::StrReplaceAll(normalize_escapes(url.query, kPlainInQueries), {{"+", "%20"}}), '&',
+                     absl::SkipEmpty());
   std::ranges::sort(parameters);
   identity += '?' + absl::StrJoin(parameters, "&") + '#' + url.fragment;
   return std::bit_cast<PageKey>(digest<sizeof(PageKey)>(identity));

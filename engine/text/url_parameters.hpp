@@ -1,12 +1,11 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "text/url.hpp"
 
 namespace waymark {
 
-// `text` without the credential and tracking parameters of schemas/url-parameters.json. A parameter is
-// NAME=VALUE after one of `separators`.
-std::string cut_parameters(std::string_view text, std::string_view separators);
+// Removes the parameters of schemas/url-parameters.json from the query and the route, and resolves the path's
+// dot segments, which cutting a ;parameter may uncover.
+void cut_parameters(Url& url);
 
 }  // namespace waymark
