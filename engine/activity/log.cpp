@@ -3,6 +3,7 @@
 #include "activity/sessions.hpp"
 #include "activity/trail.hpp"
 #include "pages/texts.hpp"
+#include "privacy/tombstones.hpp"
 
 namespace waymark {
 namespace {
@@ -10,13 +11,20 @@ namespace {
 class Logger {
  public:
   Logger(Database& db, const RecordingRules& rules, const Source& source)
-      : db_(db), rules_(rules), imported_(source.imported) {
+      : db_(db), rules_(rules), tombstones_(db), imported_(source.imported) {
     db.run("INSERT OR IGNORE INTO sources (name, imported) VALUES (?, ?)", source.name, source.imported);
     source_ =
         db.count("SELECT id FROM sources WHERE name = ? AND imported = ?", source.name, source.imported);
+    cleared_ = db.value<Instant>("SELECT cleared FROM sources WHERE id = ? AND cleared IS NOT NULL", source_);
   }
 
   Logged run(std::span<const Event> events) && {
+    // A result page comes before its search, and its title holds the query too.
+    for (const Event& event : events) {
+      const auto* search = std::get_if<Search>(&event.detail);
+      if (search != nullptr && tombstones_.cover_query(search->query, event.time))
+        forgotten_.insert(event.visit);
+    }
     for (const Event& event : events) logged_.fates.push_back(log(event));
     for (const VisitId visit : visits_) {
       if (const std::optional<SearchId> search = search_behind(db_, visit)) logged_.touched.insert(*search);
@@ -28,10 +36,14 @@ class Logger {
   Fate log(const Event& event) {
     if (db_.count("SELECT 1 FROM events WHERE uid = ?", event.id) != 0) return Fate::repeated;
     if (!imported_ && rules_.paused_at(event.time)) return Fate::dropped;
+    if (forgotten_.contains(event.visit) || tombstones_.cover_time(event.time)) return Fate::dropped;
     std::optional<VisitId> visit = find_visit(event.visit);
+    if (!visit && find_twin(event.visit)) return Fate::repeated;
     if (const auto* arrival = std::get_if<Arrival>(&event.detail)) {
       if (visit) return Fate::repeated;
-      if (arrival->url && rules_.blocks(arrival->url->host)) return Fate::dropped;
+      if (event.time < rules_.horizon().visits || (arrival->url && !may_keep(*arrival->url, event.time)))
+        return Fate::dropped;
+      if (imported_ && arrival->url && add_twin(event, *arrival->url)) return Fate::repeated;
       visit = add_visit(event, *arrival);
     } else if (!visit || on_blocked_site(*visit)) {
       return Fate::dropped;
@@ -43,7 +55,7 @@ class Logger {
     } else if (const auto* text = std::get_if<PackedText>(&event.detail)) {
       add_text(*visit, event.time, *text);
     } else if (const auto* search = std::get_if<Search>(&event.detail)) {
-      add_search(*visit, *search);
+      add_search(*visit, event.time, *search);
     }
     visits_.insert(*visit);
     return Fate::stored;
@@ -51,6 +63,27 @@ class Logger {
 
   std::optional<VisitId> find_visit(const std::string& uid) {
     return db_.value<VisitId>("SELECT id FROM visits WHERE uid = ?", uid);
+  }
+
+  std::optional<VisitId> find_twin(const std::string& uid) {
+    return imported_ ? db_.value<VisitId>("SELECT visit FROM twins WHERE uid = ?", uid) : std::nullopt;
+  }
+
+  // True if a browser recorded this imported visit itself.
+  bool add_twin(const Event& event, const Url& url) {
+    const auto live = db_.row<VisitId, std::int64_t>(
+        "SELECT visits.id, source FROM visits CROSS JOIN sources ON sources.id = source WHERE page = ?1 "
+        "AND time BETWEEN ?2 - ?3 AND ?2 + ?3 AND NOT imported ORDER BY abs(time - ?2) LIMIT 1",
+        page_key(url), event.time, kSameVisit.count());
+    if (!live) return false;
+    const auto [visit, browser] = *live;
+    db_.run("INSERT INTO twins (uid, visit) VALUES (?, ?)", event.visit, visit);
+    db_.run("UPDATE sources SET browser = ? WHERE id = ? AND browser IS NULL", browser, source_);
+    return true;
+  }
+
+  bool may_keep(const Url& url, Instant time) const {
+    return !rules_.blocks(url.host) && !tombstones_.cover_url(url, time);
   }
 
   std::optional<Url> url_of(VisitId visit) {
@@ -66,33 +99,36 @@ class Logger {
 
   VisitId add_visit(const Event& event, const Arrival& arrival) {
     const std::string url = arrival.url ? arrival.url->text() : "";
-    const std::string via = arrival.via && !rules_.blocks(arrival.via->host) ? arrival.via->text() : "";
+    const std::string via = arrival.via && may_keep(*arrival.via, event.time) ? arrival.via->text() : "";
+    std::optional<VisitId> parent = find_visit(arrival.from);
+    if (!parent) parent = find_twin(arrival.from);
     db_.run(
         "INSERT INTO visits (uid, source, time, url, page, via, title, parent, how, tab, window, tabs, "
-        "windows) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "windows, hidden) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         event.visit, source_, event.time, url,
-        arrival.url ? std::optional(page_key(*arrival.url)) : std::nullopt, via, arrival.title,
-        find_visit(arrival.from), name_of(arrival.how), arrival.tab, arrival.window, arrival.tabs,
-        arrival.windows);
+        arrival.url ? std::optional(page_key(*arrival.url)) : std::nullopt, via, arrival.title, parent,
+        name_of(arrival.how), arrival.tab, arrival.window, arrival.tabs, arrival.windows,
+        cleared_ && event.time <= *cleared_);
     return VisitId{db_.last_inserted()};
   }
 
   void add_text(VisitId visit, Instant time, const PackedText& text) {
-    if (std::optional<Url> url = url_of(visit))
+    if (std::optional<Url> url = url_of(visit); url && time >= rules_.horizon().texts && may_keep(*url, time))
       keep_text(db_, {*std::move(url), "", text, Origin::browser, time, visit});
   }
 
-  void add_search(VisitId visit, const Search& search) {
+  void add_search(VisitId visit, Instant time, const Search& search) {
     // Until now this visit may have passed for a page of an earlier search.
     if (const std::optional<SearchId> earlier = search_behind(db_, visit)) logged_.touched.insert(*earlier);
     db_.run(
-        "INSERT INTO searches (id, time, engine, query, opens_session) SELECT id, time, ?, ?, 1 FROM visits "
+        "INSERT INTO searches (id, time, engine, query, opens_session, concealed) "
+        "SELECT id, time, ?, ?, 1, hidden FROM visits "
         "WHERE id = ? ON CONFLICT (id) DO UPDATE SET query = excluded.query",
         search.engine, search.query, visit);
     db_.run("DELETE FROM results WHERE search = ?", visit);
     for (const ShownResult& result : search.results) {
-      if (rules_.blocks(result.url.host)) continue;
+      if (!may_keep(result.url, time)) continue;
       db_.run("INSERT INTO results (search, place, rank, url, title, snippet) VALUES (?, ?, ?, ?, ?, ?)",
               visit, result.place, result.rank, result.url.text(), result.title, result.snippet);
     }
@@ -102,8 +138,11 @@ class Logger {
 
   Database& db_;
   const RecordingRules& rules_;
+  const Tombstones tombstones_;
   bool imported_;
   std::int64_t source_ = 0;
+  std::optional<Instant> cleared_;
+  std::set<std::string> forgotten_;  // The visits of forgotten searches.
   std::set<VisitId> visits_;
   Logged logged_;
 };

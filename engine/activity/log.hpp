@@ -11,13 +11,16 @@ namespace waymark {
 
 enum class Fate : std::uint8_t { stored, repeated, dropped };
 
+// An imported visit this near to a browser's visit to the same page is that visit.
+inline constexpr Millis kSameVisit = std::chrono::seconds(5);
+
 struct Logged {
   std::vector<Fate> fates;     // One for each event.
   std::set<SearchId> touched;  // Searches whose marks may have changed.
 };
 
-// Stores each event once, and places new searches in their sessions. Drops what the rules forbid, and the
-// events of a visit that it does not have. The caller holds a transaction.
+// Stores each event once, and places new searches in their sessions. Drops what the rules forbid, what was
+// forgotten, and the events of a visit that it does not have. The caller holds a transaction.
 Logged log_events(Database& db, const RecordingRules& rules, const Source& source,
                   std::span<const Event> events);
 

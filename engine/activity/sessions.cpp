@@ -54,28 +54,28 @@ std::optional<Row> find(Database& db, Sql sql, const Arguments&... arguments) {
 }
 
 std::optional<Row> at(Database& db, SearchId id) {
-  return find(db, "SELECT id, time, query, opens_session FROM searches WHERE id = ?", id);
+  return find(db, "SELECT id, time, query, opens_session FROM shown_searches WHERE id = ?", id);
 }
 
 // Each is two index seeks: a comparison of (time, id) pairs would scan all the searches of one instant.
 std::optional<Row> before(Database& db, const Row& row) {
   return find(db,
-              "SELECT id, time, query, opens_session FROM searches WHERE id = coalesce("
-              "(SELECT id FROM searches WHERE time = ?1 AND id < ?2 ORDER BY id DESC LIMIT 1), "
-              "(SELECT id FROM searches WHERE time < ?1 ORDER BY time DESC, id DESC LIMIT 1))",
+              "SELECT id, time, query, opens_session FROM shown_searches WHERE id = coalesce("
+              "(SELECT id FROM shown_searches WHERE time = ?1 AND id < ?2 ORDER BY id DESC LIMIT 1), "
+              "(SELECT id FROM shown_searches WHERE time < ?1 ORDER BY time DESC, id DESC LIMIT 1))",
               row.time, row.id);
 }
 
 std::optional<Row> after(Database& db, const Row& row) {
   return find(db,
-              "SELECT id, time, query, opens_session FROM searches WHERE id = coalesce("
-              "(SELECT id FROM searches WHERE time = ?1 AND id > ?2 ORDER BY id LIMIT 1), "
-              "(SELECT id FROM searches WHERE time > ?1 ORDER BY time, id LIMIT 1))",
+              "SELECT id, time, query, opens_session FROM shown_searches WHERE id = coalesce("
+              "(SELECT id FROM shown_searches WHERE time = ?1 AND id > ?2 ORDER BY id LIMIT 1), "
+              "(SELECT id FROM shown_searches WHERE time > ?1 ORDER BY time, id LIMIT 1))",
               row.time, row.id);
 }
 
-void decide(Database& db, const Row& previous, const Row& row) {
-  const bool opens = opens_session(previous.query, row.query, row.time - previous.time);
+void decide(Database& db, const std::optional<Row>& previous, const Row& row) {
+  const bool opens = !previous || opens_session(previous->query, row.query, row.time - previous->time);
   if (opens != row.opens) db.run("UPDATE searches SET opens_session = ? WHERE id = ?", opens, row.id);
 }
 
@@ -90,11 +90,17 @@ bool opens_session(std::string_view previous_query, std::string_view query, Mill
 std::optional<SearchId> place_in_session(Database& db, SearchId search) {
   const std::optional<Row> row = at(db, search);
   if (!row) return std::nullopt;
-  if (const std::optional<Row> next = after(db, *row)) decide(db, *row, *next);
+  if (const std::optional<Row> next = after(db, *row)) decide(db, row, *next);
   const std::optional<Row> previous = before(db, *row);
-  if (!previous) return std::nullopt;
-  decide(db, *previous, *row);
-  return previous->id;
+  decide(db, previous, *row);
+  return previous ? std::optional(previous->id) : std::nullopt;
+}
+
+std::optional<SearchId> close_gap(Database& db, SearchId gone, Instant time) {
+  const Row gap{gone, time};
+  const std::optional<Row> previous = before(db, gap);
+  if (const std::optional<Row> next = after(db, gap)) decide(db, previous, *next);
+  return previous ? std::optional(previous->id) : std::nullopt;
 }
 
 bool ends_session(Database& db, SearchId search) {
@@ -105,9 +111,10 @@ bool ends_session(Database& db, SearchId search) {
 
 std::vector<Session> list_sessions(Database& db, Instant since, std::size_t offset, std::size_t limit) {
   std::vector<Session> sessions;
-  for (const auto& [first] : db.rows<SearchId>("SELECT id FROM searches WHERE opens_session AND time >= ? "
-                                               "ORDER BY time DESC, id DESC LIMIT ? OFFSET ?",
-                                               since, limit, offset)) {
+  for (const auto& [first] :
+       db.rows<SearchId>("SELECT id FROM shown_searches WHERE opens_session AND time >= ? "
+                         "ORDER BY time DESC, id DESC LIMIT ? OFFSET ?",
+                         since, limit, offset)) {
     Session& session = sessions.emplace_back();
     for (auto row = at(db, first); row && (session.empty() || !row->opens); row = after(db, *row)) {
       session.push_back(row->id);
@@ -117,7 +124,7 @@ std::vector<Session> list_sessions(Database& db, Instant since, std::size_t offs
 }
 
 std::int64_t count_sessions(Database& db, Instant since) {
-  return db.count("SELECT count(*) FROM searches WHERE opens_session AND time >= ?", since);
+  return db.count("SELECT count(*) FROM shown_searches WHERE opens_session AND time >= ?", since);
 }
 
 }  // namespace waymark

@@ -17,6 +17,9 @@ bool opens_session(std::string_view previous_query, std::string_view query, Mill
 // Decides that for a stored search and the one after it. Returns the one before it.
 std::optional<SearchId> place_in_session(Database& db, SearchId search);
 
+// Decides it for the search after one that is gone or hidden. Returns the one before the gap.
+std::optional<SearchId> close_gap(Database& db, SearchId gone, Instant time);
+
 // Whether no search has continued this one's session, so far.
 bool ends_session(Database& db, SearchId search);
 

@@ -15,7 +15,6 @@ using namespace std::chrono_literals;
 constexpr int kMaxHops = 3;
 constexpr int kMaxSteps = 8;  // Hops and redirects.
 constexpr Millis kMaxLinkDelay = 30min;
-constexpr Millis kMaxRedirectDelay = 10s;
 constexpr std::size_t kMaxVisits = 200;
 
 // People read without touching anything, but not for long.
@@ -44,7 +43,7 @@ std::vector<Visit> children(Database& db, VisitId parent) {
   std::vector<Visit> found;
   for (auto& row : db.rows<VisitId, Instant, std::string, std::string, std::string, std::string, std::int64_t,
                            std::int64_t>(
-           "SELECT id, time, url, via, title, how, tabs, windows FROM visits WHERE parent = ? "
+           "SELECT id, time, url, via, title, how, tabs, windows FROM visits WHERE parent = ? AND NOT hidden "
            "AND how IN ('link', 'new_tab', 'redirect') AND id NOT IN (SELECT id FROM searches) ORDER BY id "
            "LIMIT ?",
            parent, kMaxVisits)) {
@@ -175,11 +174,11 @@ Trail read_trail(Database& db, SearchId search) {
   std::string address;
   if (auto row = db.row<Instant, std::string, std::string, bool, std::string>(
           "SELECT searches.time, engine, query, imported, url FROM searches JOIN visits USING (id) "
-          "JOIN sources ON sources.id = source WHERE searches.id = ?",
+          "JOIN sources ON sources.id = source WHERE searches.id = ? AND NOT hidden",
           search)) {
     std::tie(trail.time, trail.engine, trail.query, trail.imported, address) = *std::move(row);
+    Walk(db, trail, parse_url(address).value_or(Url()).host).run();
   }
-  Walk(db, trail, parse_url(address).value_or(Url()).host).run();
   return trail;
 }
 

@@ -11,6 +11,9 @@
 
 namespace waymark {
 
+// A page that sends the tab on within this time only passed the reader along.
+inline constexpr Millis kMaxRedirectDelay = std::chrono::seconds(10);
+
 // All of one search's visits to one page.
 struct Reading {
   Url url;  // The result's own, where a redirect led on from it.

@@ -43,6 +43,13 @@ std::string unpack_text(std::string_view packed) {
 bool keep_text(Database& db, const PageText& page) {
   const PageKey key = page_key(page.url);
   const Blob body{page.text.bytes};
+  // The same text belongs to the latest visit that showed it, and lasts as long.
+  if (page.visit) {
+    db.run(
+        "UPDATE texts SET visit = ?1, time = ?2 WHERE page = ?3 AND origin = 'browser' AND time <= ?2 AND "
+        "body = ?4",
+        page.visit, page.time, key, body);
+  }
   // A text with no time never replaces one that has a time.
   if (db.count("SELECT 1 FROM texts WHERE page = ?1 AND (time > coalesce(?2, -1) OR "
                "(body = ?3 AND title = ?4 AND (?5 IS NOT NULL OR time IS ?2)))",

@@ -61,10 +61,18 @@ struct Mark {
   int weight = 0;  // In hundredths.
 };
 
+// The shelf, the day in two bytes, high one first, and 16 bytes of the header's hash. Sorting by day keeps
+// what two members lack of each other close together.
+using RecordKey = Bytes<19>;
+
+struct Retraction {
+  RecordKey record{};
+};
+
 // Of a later version, or malformed. It is stored and relayed, and means nothing here.
 struct Unreadable {};
 
-using Content = std::variant<Unreadable, Charter, Device, Invitation, Admission, Card, Mark>;
+using Content = std::variant<Unreadable, Charter, Device, Invitation, Admission, Card, Mark, Retraction>;
 
 // Proofs show that a key's holder agreed to what another's record says of that key.
 Device prove_device(const PoolKey& pool, const PublicKey& member, const SigningKey& device);

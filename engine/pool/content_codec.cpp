@@ -53,6 +53,11 @@ struct Writer {
     out.set_weight(mark.weight);
     return wire::KIND_MARK;
   }
+
+  wire::Kind operator()(const Retraction& retraction) const {
+    body.mutable_retraction()->set_record(to_string(retraction.record));
+    return wire::KIND_RETRACTION;
+  }
 };
 
 template <std::size_t N>
@@ -104,6 +109,9 @@ Content read_content(wire::Kind kind, const wire::Body& body) {
       return read_card(body.card());
     case wire::KIND_MARK:
       return read_mark(body.mark());
+    case wire::KIND_RETRACTION:
+      if (Retraction retraction; read(body.retraction().record(), retraction.record)) return retraction;
+      break;
     default:
       break;
   }

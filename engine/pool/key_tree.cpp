@@ -73,4 +73,9 @@ void KeyTree::touch(const RecordKey& key) {
   }
 }
 
+// Any branch above it may have become a leaf.
+void KeyTree::drop(const RecordKey& key) {
+  for (Prefix prefix; prefix.size() <= deepest_; prefix += digit(key, prefix.size())) inner_.erase(prefix);
+}
+
 }  // namespace waymark

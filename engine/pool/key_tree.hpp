@@ -40,6 +40,8 @@ class KeyTree {
 
   // To be called for each new key.
   void touch(const RecordKey& key);
+  // And for each that is gone.
+  void drop(const RecordKey& key);
 
  private:
   using Hash = Bytes<16>;

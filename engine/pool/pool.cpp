@@ -117,4 +117,11 @@ Record Pool::seal_mark(Mark mark, Day searched, Instant now) const {
                      std::move(mark), random_);
 }
 
+void Pool::retract(const std::vector<RecordKey>& marks) {
+  std::vector<Record> records;
+  records.reserve(marks.size());
+  for (const RecordKey& mark : marks) records.push_back(seal(device_, Retraction{mark}, day_of(mark)));
+  publish(std::move(records));
+}
+
 }  // namespace waymark

@@ -57,6 +57,8 @@ class Pool {
 
   Record seal_mark(Mark mark, Day searched, Instant now) const;
   void publish(std::vector<Record> records);
+  // Erases one's own marks, here and, as the retractions spread, at every member.
+  void retract(const std::vector<RecordKey>& marks);
 
  private:
   using Keys = std::tuple<PoolKey, Seed, Seed>;

@@ -16,6 +16,10 @@ RecordKey key_of(const wire::Header& header, std::string_view header_bytes) {
   return key;
 }
 
+bool is_retractable(const wire::Header& header) {
+  return header.kind() >= kFirstContentKind && header.kind() != wire::KIND_RETRACTION;
+}
+
 Content proven_content(const PoolKey& pool, const PublicKey& member, const wire::Header& header,
                        const std::string& body_bytes) {
   wire::Body body;
@@ -54,7 +58,8 @@ std::optional<Record> read(const PoolKey& pool, std::string_view bytes, bool che
       .by = {*member, day_from_number(header.day()), std::min(day_from_number(header.expires()), kNever)},
       .device = *device,
       .content = proven_content(pool, *member, header, record.body()),
-      .bytes = bare.SerializeAsString()};
+      .bytes = bare.SerializeAsString(),
+      .retractable = is_retractable(header)};
 }
 
 }  // namespace
@@ -76,8 +81,12 @@ Record seal_record(const PoolKey& pool, const SigningKey& signer, const Authorsh
   header.set_body_hash(to_string(blake2b(record.body())));
   record.set_header(header.SerializeAsString());
   record.set_signature(to_string(signer.sign(signed_text("record", pool, record.header()))));
-  return {key_of(header, record.header()), by, signer.public_key(), std::move(content),
-          record.SerializeAsString()};
+  return {key_of(header, record.header()),
+          by,
+          signer.public_key(),
+          std::move(content),
+          record.SerializeAsString(),
+          is_retractable(header)};
 }
 
 std::optional<Record> open_record(const PoolKey& pool, std::string_view bytes) {

@@ -16,9 +16,7 @@ inline constexpr Day kNever = std::chrono::floor<std::chrono::days>(kEndOfTime);
 // Members exchange the roster's records before the content that depends on them.
 enum class Shelf : std::uint8_t { roster, content };
 
-// The shelf, the day in two bytes, high one first, and 16 bytes of the header's hash. Sorting by day keeps
-// what two members lack of each other close together.
-using RecordKey = Bytes<19>;
+inline Day day_of(const RecordKey& key) { return day_from_number(key[1] << 8 | key[2]); }
 
 struct Authorship {
   PublicKey member{};
@@ -33,6 +31,7 @@ struct Record {
   PublicKey device{};
   Content content;
   std::string bytes;
+  bool retractable = false;  // By its header alone, so that agents of every version agree.
 };
 
 Record seal_record(const PoolKey& pool, const SigningKey& signer, const Authorship& by, Content content,

@@ -22,6 +22,7 @@ void Replica::load_roster() {
 std::size_t Replica::add(std::vector<Record>& records) {
   if (records.empty()) return 0;
   std::size_t added = 0;
+  const std::size_t retracted_before = retracted_.marks.size();
   try {
     db_.transaction([&] {
       std::map<PublicKey, Author> authors;
@@ -39,6 +40,7 @@ std::size_t Replica::add(std::vector<Record>& records) {
       }
     });
   } catch (...) {
+    retracted_.marks.resize(retracted_before);
     load_roster();
     throw;
   }
@@ -47,6 +49,10 @@ std::size_t Replica::add(std::vector<Record>& records) {
 }
 
 bool Replica::store(const Record& record, std::map<PublicKey, Author>& authors) {
+  if (record.retractable && db_.count("SELECT 1 FROM retractions WHERE pool = ? AND key = ? AND member = ?",
+                                      id_, record.key, record.by.member) != 0) {
+    return false;
+  }
   if (db_.run("INSERT OR IGNORE INTO records (pool, key, bytes) VALUES (?, ?, ?)", id_, record.key,
               Blob{record.bytes}) == 0) {
     return false;
@@ -54,17 +60,16 @@ bool Replica::store(const Record& record, std::map<PublicKey, Author>& authors) 
   const std::int64_t row = db_.last_inserted();
   tree_.touch(record.key);
   roster_.apply(record);
+  if (const auto* retraction = std::get_if<Retraction>(&record.content))
+    retract(retraction->record, record.by.member, authors);
   const auto* mark = std::get_if<Mark>(&record.content);
   if (mark == nullptr) return true;
 
-  Author& author = authors[record.by.member];
-  if (author.marks++ == 0) {
-    const auto known =
-        db_.value<AuthorId>("SELECT id FROM authors WHERE pool = ? AND member = ?", id_, record.by.member);
-    if (!known) db_.run("INSERT INTO authors (pool, member, marks) VALUES (?, ?, 0)", id_, record.by.member);
-    author.id = known.value_or(static_cast<AuthorId>(db_.last_inserted()));
-  }
-  if (record.by.member != self_) {
+  Author& author = tally(record.by.member, authors);
+  ++author.marks;
+  if (record.by.member == self_) {
+    db_.run("INSERT INTO shared_marks (id) VALUES (?)", row);
+  } else {
     db_.run(
         "INSERT INTO pool_marks (id, author, page, terms, weight, day, expires, query) VALUES (?, ?, ?, ?, "
         "?, ?, ?, ?)",
@@ -72,6 +77,32 @@ bool Replica::store(const Record& record, std::map<PublicKey, Author>& authors) 
         record.by.day, record.by.expires, mark->query);
   }
   return true;
+}
+
+void Replica::retract(const RecordKey& key, const PublicKey& member, std::map<PublicKey, Author>& authors) {
+  db_.run("INSERT OR IGNORE INTO retractions (pool, key, member) VALUES (?, ?, ?)", id_, key, member);
+  const std::optional<Record> named = reread_record(pool_, bytes(key).value_or(""));
+  if (!named || !named->retractable || named->by.member != member) return;
+  const std::int64_t row = db_.count("DELETE FROM records WHERE pool = ? AND key = ? RETURNING id", id_, key);
+  tree_.drop(key);
+  ++retracted_.records;
+  if (const auto* mark = std::get_if<Mark>(&named->content)) {
+    Author& author = tally(member, authors);
+    --author.marks;
+    if (member != self_) retracted_.marks.push_back({row, page_key(mark->url), author.id});
+  }
+}
+
+// The member's entry in `authors`, which counts the marks gained in this transaction.
+Author& Replica::tally(const PublicKey& member, std::map<PublicKey, Author>& authors) {
+  const auto [entry, fresh] = authors.try_emplace(member);
+  if (fresh) {
+    const auto known =
+        db_.value<AuthorId>("SELECT id FROM authors WHERE pool = ? AND member = ?", id_, member);
+    if (!known) db_.run("INSERT INTO authors (pool, member, marks) VALUES (?, ?, 0)", id_, member);
+    entry->second.id = known.value_or(static_cast<AuthorId>(db_.last_inserted()));
+  }
+  return entry->second;
 }
 
 bool Replica::has(const RecordKey& key) const {

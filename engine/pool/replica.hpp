@@ -17,6 +17,19 @@ struct Author {
   std::int64_t marks = 0;
 };
 
+// A row of pool_marks that is gone.
+struct RetractedMark {
+  std::int64_t row = 0;
+  PageKey page{};
+  AuthorId author{};
+};
+
+// What retractions have erased.
+struct Retracted {
+  std::size_t records = 0;
+  std::vector<RetractedMark> marks;
+};
+
 class Replica {
  public:
   // The marks of `self` are kept and relayed, but not ranked with: one's own evidence is already there.
@@ -24,8 +37,11 @@ class Replica {
 
   // Stores the records that are valid, in whatever order they are given, and returns how many were new.
   // Leaves in `records` those that wait for a record that it lacks. Inside a caller's transaction it takes
-  // marks only, since the roster would not follow a rollback.
+  // one's own marks and retractions only, since the roster and the ranking would not follow a rollback.
   std::size_t add(std::vector<Record>& records);
+
+  // Since the last call.
+  Retracted take_retracted() { return std::exchange(retracted_, {}); }
 
   // Rises with each record added.
   std::uint64_t version() const { return version_; }
@@ -40,6 +56,8 @@ class Replica {
  private:
   void load_roster();
   bool store(const Record& record, std::map<PublicKey, Author>& authors);
+  void retract(const RecordKey& key, const PublicKey& member, std::map<PublicKey, Author>& authors);
+  Author& tally(const PublicKey& member, std::map<PublicKey, Author>& authors);
 
   Database& db_;
   PoolId id_;
@@ -47,6 +65,7 @@ class Replica {
   PublicKey self_;
   Roster roster_;
   KeyTree tree_;
+  Retracted retracted_;
   std::uint64_t version_ = 0;
 };
 

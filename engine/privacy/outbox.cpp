@@ -66,7 +66,7 @@ void Outbox::propose(SearchId search) {
 
 std::int64_t Outbox::add_since(Instant since) {
   const std::int64_t before = count();
-  for (const auto& [search] : db_.rows<SearchId>("SELECT id FROM searches WHERE time >= ?", since))
+  for (const auto& [search] : db_.rows<SearchId>("SELECT id FROM shown_searches WHERE time >= ?", since))
     propose(search);
   return count() - before;
 }
@@ -122,7 +122,8 @@ void Outbox::drop_blocked_sites() {
 std::vector<SearchId> Outbox::shared_searches(std::size_t limit) const {
   std::vector<SearchId> searches;
   db_.each<SearchId>(
-      "SELECT DISTINCT search FROM outbox WHERE pool = ? AND state = 'shared' ORDER BY time DESC LIMIT ?",
+      "SELECT DISTINCT search FROM outbox WHERE pool = ? AND state = 'shared' "
+      "AND EXISTS (SELECT 1 FROM shown_searches WHERE id = search) ORDER BY time DESC LIMIT ?",
       [&](SearchId search) { searches.push_back(search); }, pool_.id(), limit);
   return searches;
 }

@@ -8,6 +8,12 @@
 
 namespace waymark {
 
+// What is from before these times is past keeping.
+struct Horizon {
+  Instant visits;
+  Instant texts;
+};
+
 class RecordingRules {
  public:
   explicit RecordingRules(Database& db);
@@ -22,9 +28,13 @@ class RecordingRules {
   void set_blocked(const std::string& site, bool blocked);
   const SiteRules& sites() const { return sites_; }
 
+  const Horizon& horizon() const { return horizon_; }
+  void set_horizon(const Horizon& horizon) { horizon_ = horizon; }
+
  private:
   Database& db_;
   SiteRules sites_;
+  Horizon horizon_;
 };
 
 }  // namespace waymark

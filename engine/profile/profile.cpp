@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "privacy/erasure.hpp"
 #include "text/clean.hpp"
 #include "trust/habits.hpp"
 
@@ -37,30 +38,27 @@ Profile::Profile(const std::filesystem::path& database, Random random)
   ranker_.follow(rules_.sites());
   absorb();
   settle();
+  // The last agent may have been killed between an erasure and its scrub.
+  scrubbed_ = database.empty();
 }
 
 std::vector<Fate> Profile::record(const Source& source, std::span<const Event> events) {
   Logged logged;
-  std::vector<WithdrawnMark> withdrawn;
-  const std::vector<Pool*> joined = pools();
-  change(Change::ordinary, [&] {
+  revise(Change::ordinary, [&] {
     logged = log_events(db_, rules_, source, events);
-    for (const SearchId search : logged.touched) {
-      if (!derive_own_marks(db_, search, withdrawn)) continue;
-      for (Pool* pool : joined) outbox(*pool).follow(search);
-    }
+    return std::move(logged.touched);
   });
-  unsettled_ |= ranker_.catch_up(withdrawn);
   return std::move(logged.fates);
 }
 
 std::vector<Fate> Profile::keep(std::span<const PageText> pages) {
   std::vector<Fate> fates;
   change(Change::ordinary, [&] {
+    const Tombstones tombstones(db_);
     for (const PageText& page : pages) {
-      fates.push_back(rules_.blocks(page.url.host) ? Fate::dropped
-                      : keep_text(db_, page)       ? Fate::stored
-                                                   : Fate::repeated);
+      const bool barred = rules_.blocks(page.url.host) || tombstones.cover_url(page.url, page.time) ||
+                          (page.time && *page.time < rules_.horizon().texts);
+      fates.push_back(barred ? Fate::dropped : keep_text(db_, page) ? Fate::stored : Fate::repeated);
     }
   });
   return fates;
@@ -69,10 +67,11 @@ std::vector<Fate> Profile::keep(std::span<const PageText> pages) {
 std::vector<Fate> Profile::keep(std::span<const Bookmark> bookmarks) {
   std::vector<Fate> fates;
   change(Change::ordinary, [&] {
+    const Tombstones tombstones(db_);
     for (const Bookmark& bookmark : bookmarks) {
-      fates.push_back(rules_.blocks(bookmark.url.host) ? Fate::dropped
-                      : keep_bookmark(db_, bookmark)   ? Fate::stored
-                                                       : Fate::repeated);
+      const bool barred =
+          rules_.blocks(bookmark.url.host) || tombstones.cover_bookmark(bookmark.url, bookmark.time);
+      fates.push_back(barred ? Fate::dropped : keep_bookmark(db_, bookmark) ? Fate::stored : Fate::repeated);
     }
   });
   return fates;
@@ -85,6 +84,44 @@ void Profile::change(Change kind, const std::function<void()>& work) {
     gone = refresh_pages(db_, kind);
   });
   retired_.insert(retired_.end(), gone.begin(), gone.end());
+  listener_();
+}
+
+void Profile::revise(Change kind, const std::function<std::set<SearchId>()>& work) {
+  std::vector<WithdrawnMark> withdrawn;
+  revise(kind, withdrawn, work);
+}
+
+void Profile::revise(Change kind, std::vector<WithdrawnMark>& withdrawn,
+                     const std::function<std::set<SearchId>()>& work) {
+  const std::vector<Pool*> joined = pools();
+  change(kind, [&] {
+    for (const SearchId search : work()) {
+      // An erasure may have taken the outbox entry that stood for this search too.
+      if (!derive_own_marks(db_, search, withdrawn) && kind != Change::erasure) continue;
+      for (Pool* pool : joined) outbox(*pool).follow(search);
+    }
+  });
+  unsettled_ |= ranker_.catch_up(withdrawn);
+}
+
+Erased Profile::erase(const Selection& selection, Instant now) {
+  Erasure erasure;
+  std::vector<WithdrawnMark> withdrawn;
+  revise(Change::erasure, withdrawn, [&] {
+    erasure = find_erasure(db_, selection);
+    for (const auto& [pool, marks] : erasure.shared) pools_.at(pool).retract(marks);
+    return erase_rows(db_, selection, erasure, now, withdrawn);
+  });
+  scrubbed_ = false;
+  for (const auto& [pool, marks] : erasure.shared) update_levels(pools_.at(pool), now);
+  settle();
+  return erasure.counts;
+}
+
+bool Profile::scrub() {
+  scrubbed_ = scrubbed_ || db_.checkpoint();
+  return scrubbed_;
 }
 
 void Profile::set_blocked(const std::string& site, bool blocked) {
@@ -139,6 +176,10 @@ void Profile::abandon(Pool& pool) {
 
 void Profile::approve(Pool& pool, std::span<const std::string> ids, Instant now) {
   db_.transaction([&] { outbox(pool).approve(ids, now); });
+  update_levels(pool, now);
+}
+
+void Profile::update_levels(Pool& pool, Instant now) {
   PoolSettings settings = pool.settings();
   settings.levels = coarse_levels(read_habits(db_, outbox(pool).shared_searches(kExpertiseSearches)));
   if (settings.levels == pool.settings().levels) return;
@@ -146,7 +187,19 @@ void Profile::approve(Pool& pool, std::span<const std::string> ids, Instant now)
   pool.announce(now);
 }
 
-void Profile::absorb() { unsettled_ |= ranker_.catch_up({}); }
+void Profile::absorb() {
+  bool erased = false;
+  for (auto& [id, pool] : pools_) {
+    Retracted retracted = pool.replica().take_retracted();
+    erased |= retracted.records != 0;
+    unsettled_ |= !retracted.marks.empty();
+    ranker_.drop(std::move(retracted.marks));
+  }
+  unsettled_ |= ranker_.catch_up({});
+  if (!erased) return;
+  scrubbed_ = false;
+  if (!scrub()) listener_();
+}
 
 void Profile::settle() {
   const std::vector<Pool*> joined = pools();

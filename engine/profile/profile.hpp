@@ -16,6 +16,9 @@
 
 namespace waymark {
 
+struct Erased;
+struct Selection;
+
 class Profile {
  public:
   // An empty path makes a profile in memory, for one thread.
@@ -35,6 +38,17 @@ class Profile {
   void change(Change kind, const std::function<void()>& work);
   // The rows of `pages` that have gone since the last call, for the index.
   std::vector<PageId> take_retired() { return std::exchange(retired_, {}); }
+
+  // Called after each change, and whenever `scrub` is due, by the thread that uses the profile.
+  void on_change(std::function<void()> listener) { listener_ = std::move(listener); }
+
+  // Erases a selection from the tables and the ranking, and retracts its marks. Its bytes are in the files
+  // until the index has caught up and `scrub` has succeeded.
+  Erased erase(const Selection& selection, Instant now);
+  // Empties the journal, if it may hold something erased. False if a reader is in the way.
+  bool scrub();
+  // A change to what searches' marks rest on. `work` returns those searches.
+  void revise(Change kind, const std::function<std::set<SearchId>()>& work);
 
   void set_blocked(const std::string& site, bool blocked);
 
@@ -58,6 +72,10 @@ class Profile {
   void settle();
 
  private:
+  void revise(Change kind, std::vector<WithdrawnMark>& withdrawn,
+              const std::function<std::set<SearchId>()>& work);
+  void update_levels(Pool& pool, Instant now);
+
   Random random_;
   Database db_;
   std::unique_ptr<Database> reader_;
@@ -65,6 +83,8 @@ class Profile {
   Ranker ranker_;
   std::map<PoolId, Pool> pools_;
   std::vector<PageId> retired_;
+  std::function<void()> listener_ = [] {};
+  bool scrubbed_ = true;
   bool unsettled_ = false;
   std::uint64_t settled_rosters_ = 0;
 };

@@ -80,6 +80,11 @@ std::vector<Result> Ranker::rank(std::string_view query, std::vector<Result> giv
 bool Ranker::catch_up(std::span<const WithdrawnMark> withdrawn) {
   const std::int64_t pool_row_before = last_pool_row_;
   absl::flat_hash_set<PageKey> own_changed;
+  std::vector<RetractedMark> gone;
+  for (const WithdrawnMark& mark : withdrawn) {
+    gone.push_back({mark.row, mark.page, AuthorId::self});
+    own_changed.insert(mark.page);
+  }
   const auto take = [&](Sql sql, std::int64_t& last_row) {
     for (bool more = true; more;) {
       std::unique_lock turn(reader_turn_);
@@ -87,10 +92,6 @@ bool Ranker::catch_up(std::span<const WithdrawnMark> withdrawn) {
       turn.unlock();
       more = std::ssize(marks) == kMarksPerTurn;
       const std::scoped_lock lock(guard_);
-      for (const WithdrawnMark& gone : std::exchange(withdrawn, {})) {
-        index_->remove(gone.page, AuthorId::self, gone.row);
-        own_changed.insert(gone.page);
-      }
       for (const NewMark& fresh : marks) {
         index_->add(fresh.page, fresh.terms, fresh.mark);
         if (fresh.mark.author == AuthorId::self) own_changed.insert(fresh.page);
@@ -101,6 +102,8 @@ bool Ranker::catch_up(std::span<const WithdrawnMark> withdrawn) {
       "SELECT own_marks.id, 0, page, terms, weight, time / 86400000, 65535, signpost FROM own_marks "
       "JOIN searches ON searches.id = search WHERE own_marks.id > ? ORDER BY own_marks.id LIMIT ?",
       last_own_row_);
+  // After their replacements are in, so that a page whose mark only changed is never without one.
+  drop(std::move(gone));
   take(
       "SELECT id, author, page, terms, weight, day, expires, 0 FROM pool_marks WHERE id > ? ORDER BY id "
       "LIMIT ?",
@@ -109,6 +112,16 @@ bool Ranker::catch_up(std::span<const WithdrawnMark> withdrawn) {
            return std::ranges::any_of(index_->marks_on(page),
                                       [](const IndexedMark& mark) { return mark.author != AuthorId::self; });
          });
+}
+
+void Ranker::drop(std::vector<RetractedMark> marks) {
+  // The index finds the latest marks soonest.
+  std::ranges::sort(marks, {}, &RetractedMark::row);
+  while (!marks.empty()) {
+    const std::scoped_lock lock(guard_);
+    for (int count = 0; count < kMarksPerTurn && !marks.empty(); ++count, marks.pop_back())
+      index_->remove(marks.back().page, marks.back().author, marks.back().row);
+  }
 }
 
 void Ranker::follow(const SiteRules& sites) {

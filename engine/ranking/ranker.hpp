@@ -16,6 +16,7 @@
 namespace waymark {
 
 class MarkIndex;
+struct RetractedMark;
 
 struct Result {
   std::string url;
@@ -37,6 +38,9 @@ class Ranker {
 
   // Takes in the marks committed since the last call. True if they may change whom to trust.
   bool catch_up(std::span<const WithdrawnMark> withdrawn);
+
+  // Takes marks out.
+  void drop(std::vector<RetractedMark> marks);
 
   // Pages of blocked sites are never added.
   void follow(const SiteRules& sites);

@@ -6,11 +6,14 @@
 #include <stdexcept>
 
 #include "schemas/embedded.hpp"
+#include "store/wiping_vfs.hpp"
 
 namespace waymark {
 namespace {
 
 constexpr std::int64_t kApplicationId = 0x57594d4b;  // "WYMK"
+constexpr int kBusyMillis = 10000;
+constexpr int kReaderMillis = 100;
 
 }  // namespace
 
@@ -21,15 +24,17 @@ Database::Database(const std::filesystem::path& file, Access access) {
   sqlite3* connection = nullptr;
   const int mode =
       access == Access::write ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
-  const int result = sqlite3_open_v2(file.c_str(), &connection, mode | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int result = sqlite3_open_v2(file.c_str(), &connection, mode | SQLITE_OPEN_NOMUTEX, wiping_vfs());
   connection_.reset(connection);
   if (result != SQLITE_OK) throw_sqlite_error(connection);
-  execute("PRAGMA busy_timeout = 10000; PRAGMA temp_store = MEMORY;");
+  sqlite3_busy_timeout(connection, kBusyMillis);
+  execute("PRAGMA temp_store = MEMORY;");
   if (access == Access::read) {
     execute("PRAGMA mmap_size = 2147418112");
     return;
   }
   execute("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;");
+  execute(fmt::format("PRAGMA max_page_count = {}", kMaxWipedPages));
   migrate();
   execute("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608; PRAGMA cache_size = -16384;");
 }
@@ -96,8 +101,14 @@ void Database::enclose(Sql begin, const std::function<void()>& work) {
   }
 }
 
-void Database::checkpoint() {
-  sqlite3_wal_checkpoint_v2(connection_.get(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+bool Database::checkpoint() {
+  sqlite3_busy_timeout(connection_.get(), kReaderMillis);
+  const int result =
+      sqlite3_wal_checkpoint_v2(connection_.get(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+  sqlite3_busy_timeout(connection_.get(), kBusyMillis);
+  // Cached pages have not been wiped, and the next change to one would put it in the journal whole.
+  sqlite3_db_release_memory(connection_.get());
+  return result == SQLITE_OK;
 }
 
 }  // namespace waymark

@@ -84,8 +84,9 @@ class Database {
   // Runs the queries of `work` on one state of the database, for the price of one lock.
   void snapshot(const std::function<void()>& work);
 
-  // Moves the journal into the main file, which can then be copied alone.
-  void checkpoint();
+  // Moves the journal into the main file, which can then be copied alone, and after which no file has what
+  // was deleted. False if a reader or the disk is in the way.
+  bool checkpoint();
 
  private:
   struct Close {

@@ -43,9 +43,10 @@ OwnExpertise read_own_expertise(Database& db) {
   OwnExpertise own;
   bool opened = false;  // In the session so far.
   bool served = false;
-  for (const auto& [search] : db.rows<SearchId>("SELECT id FROM (SELECT id, time FROM searches ORDER BY time "
-                                                "DESC, id DESC LIMIT ?) ORDER BY time, id",
-                                                kExpertiseSearches)) {
+  for (const auto& [search] :
+       db.rows<SearchId>("SELECT id FROM (SELECT id, time FROM shown_searches ORDER BY time "
+                         "DESC, id DESC LIMIT ?) ORDER BY time, id",
+                         kExpertiseSearches)) {
     const Trail trail = read_trail(db, search);
     add_habits(db, trail, own.habits);
     opened |= !trail.readings.empty();

@@ -16,6 +16,8 @@ CREATE TABLE sources (
   id INTEGER PRIMARY KEY,
   name TEXT NOT NULL,
   imported INTEGER NOT NULL,
+  browser INTEGER REFERENCES sources, -- The browser whose history an import has turned out to be.
+  cleared INTEGER, -- When a browser's history was cleared, unless the user chose to keep its visits.
   UNIQUE (name, imported)
 ) STRICT;
 
@@ -37,8 +39,16 @@ CREATE TABLE visits (
   hidden INTEGER NOT NULL DEFAULT 0 -- Its browser's history was cleared, and the user has not decided yet.
 ) STRICT;
 CREATE INDEX visits_by_page ON visits (page, time);
+CREATE INDEX visits_by_time ON visits (time);
 CREATE INDEX visits_hidden ON visits (source) WHERE hidden;
 CREATE INDEX visits_by_parent ON visits (parent) WHERE parent IS NOT NULL;
+
+-- Imported visits that a browser had recorded already.
+CREATE TABLE twins (
+  uid TEXT PRIMARY KEY,
+  visit INTEGER NOT NULL REFERENCES visits ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+CREATE INDEX twins_by_visit ON twins (visit);
 
 CREATE TABLE events (
   id INTEGER PRIMARY KEY,
@@ -55,9 +65,13 @@ CREATE TABLE searches (
   time INTEGER NOT NULL,
   engine TEXT NOT NULL,
   query TEXT NOT NULL,
-  opens_session INTEGER NOT NULL -- Derived.
+  opens_session INTEGER NOT NULL, -- Derived.
+  concealed INTEGER NOT NULL DEFAULT 0 -- Derived: its visit is hidden.
 ) STRICT;
-CREATE INDEX searches_by_time ON searches (time);
+CREATE INDEX searches_by_time ON searches (time) WHERE NOT concealed;
+CREATE VIEW shown_searches AS SELECT * FROM searches WHERE NOT concealed;
+CREATE TRIGGER visit_hidden AFTER UPDATE OF hidden ON visits
+  BEGIN UPDATE searches SET concealed = new.hidden WHERE id = new.id; END;
 
 CREATE TABLE results (
   search INTEGER NOT NULL REFERENCES searches ON DELETE CASCADE,
@@ -95,6 +109,7 @@ CREATE TABLE texts (
   body BLOB NOT NULL -- One Zstandard frame of UTF-8.
 ) STRICT;
 CREATE INDEX texts_by_visit ON texts (visit) WHERE visit IS NOT NULL;
+CREATE INDEX texts_by_time ON texts (time) WHERE time IS NOT NULL;
 
 CREATE TABLE bookmarks (
   page INTEGER PRIMARY KEY,
@@ -133,6 +148,8 @@ CREATE TRIGGER event_added AFTER INSERT ON events WHEN new.type IN ('search', 'a
   BEGIN INSERT INTO stale_pages SELECT page FROM visits WHERE id = new.visit AND page IS NOT NULL ON CONFLICT DO NOTHING; END;
 CREATE TRIGGER text_added AFTER INSERT ON texts
   BEGIN INSERT INTO stale_pages VALUES (new.page) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER text_seen_again AFTER UPDATE ON texts
+  BEGIN INSERT INTO stale_pages VALUES (new.page) ON CONFLICT DO NOTHING; END;
 CREATE TRIGGER text_removed AFTER DELETE ON texts
   BEGIN INSERT INTO stale_pages VALUES (old.page) ON CONFLICT DO NOTHING; END;
 CREATE TRIGGER bookmark_added AFTER INSERT ON bookmarks
@@ -166,6 +183,18 @@ CREATE TABLE settings (
   value ANY NOT NULL
 ) STRICT, WITHOUT ROWID;
 
+-- The pages that `waymark fetch` was asked for. Their URLs are in `pages`.
+CREATE TABLE fetches (
+  page INTEGER PRIMARY KEY,
+  state TEXT NOT NULL CHECK (state IN ('waiting', 'fetched', 'failed', 'withheld')),
+  time INTEGER, -- Of a failure, as is the next.
+  reason TEXT
+) STRICT;
+CREATE INDEX fetches_by_state ON fetches (state, time);
+
+-- Has a row while fetching is to go on.
+CREATE TABLE fetching (running INTEGER PRIMARY KEY CHECK (running = 1)) STRICT;
+
 CREATE TABLE pools (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   key BLOB NOT NULL UNIQUE,
@@ -188,6 +217,17 @@ CREATE TABLE records (
   bytes BLOB NOT NULL,
   UNIQUE (pool, key)
 ) STRICT;
+
+-- Derived: what each retraction names. The record with this key is refused if it is this member's.
+CREATE TABLE retractions (
+  pool INTEGER NOT NULL REFERENCES pools ON DELETE CASCADE,
+  key BLOB NOT NULL,
+  member BLOB NOT NULL,
+  PRIMARY KEY (pool, key, member)
+) STRICT, WITHOUT ROWID;
+
+-- Derived: the records that are one's own marks.
+CREATE TABLE shared_marks (id INTEGER PRIMARY KEY REFERENCES records ON DELETE CASCADE) STRICT;
 
 -- Derived: a small number for each member who has made a mark.
 CREATE TABLE authors (
