@@ -5,6 +5,8 @@
 #include <memory>
 
 #include "daemon/shared_profile.hpp"
+#include "fetch/fetcher.hpp"
+#include "forget/janitor.hpp"
 #include "network/network.hpp"
 #include "search/indexer.hpp"
 
@@ -21,11 +23,22 @@ class Client : public std::enable_shared_from_this<Client> {
   // Runs `task` after the requests that this client has already made have been answered.
   virtual void post(std::function<void()> task) = 0;
   virtual void send(const std::string& message) = 0;
+
+  // The file that it is sending in parts. For its requests, which run one at a time.
+  struct Upload {
+    std::string visit;
+    std::string bytes;
+  } upload;
 };
 
 struct Agent {
   explicit Agent(std::filesystem::path home)
-      : folder(std::move(home)), profile(folder / "waymark.db"), indexer(profile, folder), network(profile) {}
+      : folder(std::move(home)),
+        profile(folder / "waymark.db"),
+        indexer(profile, folder),
+        network(profile),
+        janitor(profile, indexer, network),
+        fetcher(profile, indexer) {}
 
   // Ends the process between two transactions. Nothing else needs an orderly end: a kill is as safe.
   [[noreturn]] void exit();
@@ -34,6 +47,8 @@ struct Agent {
   SharedProfile profile;
   Indexer indexer;
   Network network;
+  Janitor janitor;
+  Fetcher fetcher;
   std::mutex membership;                        // Held while founding or joining a pool.
   std::vector<std::weak_ptr<Client>> watchers;  // Of the settings. Guarded by the profile.
 };

@@ -66,8 +66,8 @@ int spawn(const Launch& launch) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
 
   pid_t pid = 0;
-  const int error = posix_spawn(&pid, launch.program.c_str(), &actions, &attributes,
-                                null_terminated(arguments).data(), null_terminated(environment).data());
+  const int error = posix_spawnp(&pid, launch.program.c_str(), &actions, &attributes,
+                                 null_terminated(arguments).data(), null_terminated(environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   errno = error;

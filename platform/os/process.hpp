@@ -12,7 +12,7 @@ namespace waymark::os {
 std::filesystem::path sibling_program(const std::string& name);
 
 struct Launch {
-  std::filesystem::path program;
+  std::filesystem::path program;  // A bare name is looked up in PATH.
   std::vector<std::string> arguments;
   std::filesystem::path profile;  // Its WAYMARK_HOME.
   int input = -1;                 // Its standard streams; -1 for none.

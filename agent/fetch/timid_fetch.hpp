@@ -1,0 +1,32 @@
+// One anonymous GET. It sends no cookie, credential or referrer, uses no proxy (which would hide the address
+// that it reaches), connects to global addresses only, and requests no URL that the screen flags. All of that
+// holds for each redirect too. No socket stays open afterwards.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <stop_token>
+#include <string>
+
+#include "text/url.hpp"
+
+namespace waymark {
+
+struct Response {
+  Url url;              // The last that was requested.
+  std::string problem;  // In words for the user, without any part of a URL. Empty for a whole answer of 200.
+  long status = 0;
+  std::chrono::seconds retry_after{};
+  std::string content_type;
+  std::string body;
+};
+
+// Whether a URL may be requested, for all that the URL itself says.
+bool is_fetchable(const Url& url);
+
+// Asked before each request, and may wait. Returns why it must not be made, or nothing.
+using Gate = std::function<std::string(const Url&)>;
+
+Response timid_fetch(const Url& url, const Gate& gate, const std::stop_token& stop);
+
+}  // namespace waymark

@@ -1,0 +1,96 @@
+#include "forget/janitor.hpp"
+
+#include <iostream>
+
+#include "network/network.hpp"
+#include "privacy/erasure.hpp"
+#include "privacy/retention.hpp"
+#include "search/indexer.hpp"
+
+namespace waymark {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Visits expire as often as they were made, and each erasure rewrites part of the index.
+constexpr Millis kRest = 15min;
+constexpr Millis kRetry = 5s;
+constexpr Millis kRetryAfterFault = 1min;
+constexpr Millis kReaderPatience = 15s;
+
+}  // namespace
+
+Janitor::Janitor(SharedProfile& profile, Indexer& indexer, Network& network)
+    : profile_(profile), indexer_(indexer), network_(network) {
+  profile_.lock()->on_change([this] {
+    const std::scoped_lock lock(turn_);
+    has_news_ = true;
+    changed_.notify_all();
+  });
+  tidy();
+  rest_until_ = {};
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
+
+Janitor::~Janitor() {
+  profile_.lock()->on_change([] {});
+}
+
+Erased Janitor::erase_from_tables(const std::function<Selection(Profile&, Instant)>& select) {
+  const auto profile = profile_.lock();
+  const Instant now = wall_clock();
+  const Erased erased = profile->erase(select(*profile, now), now);
+  if (erased.retracted != 0) network_.wake();
+  return erased;
+}
+
+Erased Janitor::erase(const std::function<Selection(Profile&, Instant)>& select) {
+  const Erased erased = erase_from_tables(select);
+  indexer_.catch_up();
+  for (const auto deadline = std::chrono::steady_clock::now() + kReaderPatience; !profile_.lock()->scrub();) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw std::runtime_error(
+          "it is forgotten, but its bytes stay in the database's files while an export or another program "
+          "reads "
+          "them, or the disk is full; the agent removes them as soon as it can");
+    }
+    std::this_thread::sleep_for(50ms);
+  }
+  return erased;
+}
+
+std::optional<Instant> Janitor::tidy() try {
+  const auto expiry = [&] {
+    const auto profile = profile_.lock();
+    const Retention retention = read_retention(profile->db());
+    profile->rules().set_horizon(horizon_at(retention, wall_clock()));
+    return next_expiry(profile->db(), retention);
+  };
+  std::optional<Instant> due = expiry();
+  if (due && std::max(*due, rest_until_) <= wall_clock()) {
+    erase_from_tables([](Profile& profile, Instant now) {
+      return select_expired(profile.db(), horizon_at(read_retention(profile.db()), now));
+    });
+    rest_until_ = wall_clock() + kRest;
+    due = expiry();
+  }
+  if (profile_.lock()->db().count("SELECT 1 FROM purges LIMIT 1") != 0) indexer_.catch_up();
+  if (!profile_.lock()->scrub()) return wall_clock() + kRetry;
+  return due ? std::optional(std::max(*due, rest_until_)) : std::nullopt;
+} catch (const std::exception& error) {
+  std::cerr << "forgetting: " << error.what() << '\n';
+  return wall_clock() + kRetryAfterFault;
+}
+
+void Janitor::run(const std::stop_token& stop) {
+  const auto has_news = [this] { return has_news_; };
+  while (!stop.stop_requested()) {
+    const std::optional<Instant> due = tidy();
+    std::unique_lock lock(turn_);
+    // By the wall clock, which goes on while the machine sleeps.
+    due ? changed_.wait_until(lock, stop, *due, has_news) : changed_.wait(lock, stop, has_news);
+    has_news_ = false;
+  }
+}
+
+}  // namespace waymark

@@ -1,0 +1,48 @@
+// Sees erasures through to the files, and erases what outlives the retention settings. Its thread sleeps
+// until the profile changes or the oldest thing in it expires.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "base/time.hpp"
+
+namespace waymark {
+
+class Indexer;
+class Network;
+class Profile;
+class SharedProfile;
+struct Erased;
+struct Selection;
+
+class Janitor {
+ public:
+  // What has expired is gone when this returns.
+  Janitor(SharedProfile& profile, Indexer& indexer, Network& network);
+  ~Janitor();
+
+  // Calls `select` and erases in one turn at the profile, which the caller must not hold. Returns once no
+  // file has the bytes; throws if another program keeps the database's journal from being emptied.
+  Erased erase(const std::function<Selection(Profile&, Instant now)>& select);
+
+ private:
+  Erased erase_from_tables(const std::function<Selection(Profile&, Instant now)>& select);
+  // Returns when it is next due.
+  std::optional<Instant> tidy();
+  void run(const std::stop_token& stop);
+
+  SharedProfile& profile_;
+  Indexer& indexer_;
+  Network& network_;
+  Instant rest_until_;
+  std::mutex turn_;
+  std::condition_variable_any changed_;
+  bool has_news_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace waymark
