@@ -3,8 +3,6 @@
 #include "activity/sessions.hpp"
 #include "api/event_json.hpp"
 #include "api/methods.hpp"
-#include "import/search_log.hpp"
-#include "text/clean.hpp"
 #include "text/dates.hpp"
 
 namespace waymark::api {
@@ -49,23 +47,6 @@ Json record_events(const Call& call) {
           {"repeated", std::ranges::count(fates, Fate::repeated)},
           {"dropped", std::ranges::count(fates, Fate::dropped)},
           {"rejected", std::move(rejected)}};
-}
-
-Json import(const Call& call) {
-  const std::filesystem::path path = call.params["path"].text();
-  if (!path.is_absolute()) call.params["path"].reject("must be absolute");
-  const std::string name = clean_text(call.params.text_or("name", path.native()));
-  const ImportReport report = import_search_log(call.agent, path, name);
-  return {{"visits", report.visits},
-          {"searches", report.searches},
-          {"pages", report.pages},
-          {"bookmarks", 0},
-          {"repeated", report.repeated},
-          {"blocked", report.blocked},
-          {"skipped", report.skipped},
-          {"problems", json_array(report.problems, [&](const ImportProblem& problem) {
-             return Json{{"file", name}, {"line", problem.line}, {"reason", problem.reason}};
-           })}};
 }
 
 Json sessions(const Call& call) {

@@ -11,20 +11,21 @@ namespace {
 constexpr std::size_t kMaxIdBytes = 64;
 constexpr std::size_t kMaxResults = 1000;
 
-template <class Enum, std::size_t N>
-Enum read_name(const JsonValue& json, const std::array<std::string_view, N>& names) {
-  const std::optional<Enum> value = named<Enum>(names, json.text());
-  if (!value) json.reject(fmt::format("must be one of {}", fmt::join(names, ", ")));
-  return *value;
-}
-
 std::optional<std::int64_t> optional_integer(const JsonValue& json, std::string_view key) {
   const std::optional<JsonValue> value = json.find(key);
   return value ? std::optional(value->integer()) : std::nullopt;
 }
 
-Arrival read_arrival(const JsonValue& json) {
-  return {.url = read_url(json["url"]),
+}  // namespace
+
+std::size_t read_choice(const JsonValue& json, std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, json.text());
+  if (found == names.end()) json.reject(fmt::format("must be one of {}", fmt::join(names, ", ")));
+  return found - names.begin();
+}
+
+Arrival read_arrival(const JsonValue& json, std::optional<Url> url) {
+  return {.url = std::move(url),
           .via = parse_url(json.text_or("via")),
           .title = clean_text(json.text_or("title")),
           .from = std::string(json.text_or("from")),
@@ -34,8 +35,6 @@ Arrival read_arrival(const JsonValue& json) {
           .tabs = optional_integer(json, "tabs"),
           .windows = optional_integer(json, "windows")};
 }
-
-}  // namespace
 
 std::string read_id(const JsonValue& json) {
   if (json.text().empty() || json.text().size() > kMaxIdBytes) json.reject("must have 1 to 64 bytes");
@@ -74,7 +73,7 @@ Event read_event(const JsonValue& json) {
               read_name<EventType>(json["type"], kEventNames)};
   switch (event.type) {
     case EventType::visit:
-      event.detail = read_arrival(json);
+      event.detail = read_arrival(json, read_url(json["url"]));
       break;
     case EventType::title:
       event.detail = Title{clean_text(json["title"].text())};
@@ -87,7 +86,7 @@ Event read_event(const JsonValue& json) {
       break;
     case EventType::attention:
     case EventType::idle:
-      event.amount = json["ms"].number(0, static_cast<double>(Millis(std::chrono::days(1)).count()));
+      event.amount = json["ms"].number(0, kMaxSpanMillis);
       break;
     case EventType::scroll:
       event.amount = json["depth"].number(0, 1);

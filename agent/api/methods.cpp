@@ -17,6 +17,8 @@ constexpr Method kMethods[] = {
     {"sites.unblock", api::unblock_site},
     {"events.record", api::record_events},
     {"import", api::import},
+    {"import.find", api::find_imports},
+    {"export", api::export_profile},
     {"sessions", api::sessions},
     {"search", api::search, true},
     {"pages.get", api::get_page},

@@ -40,8 +40,11 @@ Json block_site(const Call& call);
 Json unblock_site(const Call& call);
 
 Json record_events(const Call& call);
-Json import(const Call& call);
 Json sessions(const Call& call);
+
+Json import(const Call& call);
+Json find_imports(const Call& call);
+Json export_profile(const Call& call);
 
 Json search(const Call& call);
 Json get_page(const Call& call);

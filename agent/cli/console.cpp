@@ -8,9 +8,9 @@
 
 namespace waymark::cli {
 
-Json Console::call(const std::string& method, const Json& params) {
+Json Console::call(const std::string& method, const Json& params, const Rpc::Listener& listener) {
   if (!agent_) agent_.emplace(os::connect_or_start_agent(os::profile_folder()));
-  return agent_->call(method, params);
+  return agent_->call(method, params, listener);
 }
 
 void Console::print(const Json& result, Show show) const {

@@ -17,7 +17,7 @@ class Console {
   bool yes = false;
 
   // Starts the agent if need be.
-  Json call(const std::string& method, const Json& params);
+  Json call(const std::string& method, const Json& params, const Rpc::Listener& listener = nullptr);
   void print(const Json& result, Show show) const;
 
   // Asks on the terminal. False without one.

@@ -63,18 +63,6 @@ void show_sites(std::ostream& out, const Json& settings) {
   }
 }
 
-void show_import(std::ostream& out, const Json& report) {
-  for (const Json& problem : report["problems"]) {
-    std::cerr << fmt::format("{}:{}: {}\n", text(problem["file"]), problem["line"].get<std::size_t>(),
-                             text(problem["reason"]));
-  }
-  out << "Imported " << count(report["searches"], "search") << " and " << count(report["visits"], "visit")
-      << ".\n";
-  if (report["repeated"] > 0) out << "Already there: " << count(report["repeated"], "search") << ".\n";
-  if (report["blocked"] > 0) out << "On blocked sites: " << count(report["blocked"], "visit") << ".\n";
-  if (report["skipped"] > 0) out << "Skipped: " << count(report["skipped"], "record") << ".\n";
-}
-
 void show_ranking(std::ostream& out, const Json& ranking) {
   int place = 0;
   for (const Json& result : ranking["results"]) {

@@ -15,7 +15,6 @@ void show_nothing(std::ostream& out, const Json& result);
 void show_status(std::ostream& out, const Json& status);
 void show_paused(std::ostream& out, const Json& settings);
 void show_sites(std::ostream& out, const Json& settings);
-void show_import(std::ostream& out, const Json& report);
 void show_ranking(std::ostream& out, const Json& ranking);
 void show_sessions(std::ostream& out, const Json& list);
 void show_expertise(std::ostream& out, const Json& expertise);

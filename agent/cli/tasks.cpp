@@ -42,27 +42,6 @@ void stop(const Console& console) {
   });
 }
 
-void import_files(Console& console, const std::vector<std::string>& files) {
-  // A mistyped name is reported before anything is imported.
-  for (const std::string& name : files) {
-    if (name != "-" && !std::filesystem::exists(name))
-      throw std::runtime_error("cannot read " + name + ": no such file");
-  }
-  Json total;
-  for (const std::string& name : files) {
-    const os::Descriptor file = os::open_to_share(name);
-    const Json report = console.call("import", {{"path", os::shareable_path(file.get())},
-                                                {"name", name == "-" ? "standard input" : name}});
-    for (const auto& [key, value] : report.items()) {
-      if (value.is_number())
-        total[key] = (total.contains(key) ? total[key].get<std::int64_t>() : 0) + value.get<std::int64_t>();
-    }
-    if (!total.contains("problems")) total["problems"] = Json::array();
-    total["problems"].insert(total["problems"].end(), report["problems"].begin(), report["problems"].end());
-  }
-  console.print(total, show_import);
-}
-
 void join_pool(Console& console, Json params) {
   if (params["invite"] == "-") {
     std::string text(os::kMaxRequestBytes / 1024, '\0');

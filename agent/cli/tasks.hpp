@@ -9,7 +9,6 @@
 namespace waymark::cli {
 
 void stop(const Console& console);
-void import_files(Console& console, const std::vector<std::string>& files);
 void join_pool(Console& console, Json params);
 
 enum class Decision : std::uint8_t { approve, discard };

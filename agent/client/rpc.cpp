@@ -26,6 +26,10 @@ Rpc Rpc::through_host(const std::filesystem::path& profile) {
 
 std::string Rpc::exchange(std::string_view request) {
   os::write_frame((to_ ? to_ : from_).get(), request);
+  return receive();
+}
+
+std::string Rpc::receive() {
   os::Frame reply = replies_.next();
   if (reply.status != os::Frame::Status::whole)
     throw std::runtime_error("the agent stopped before it answered");
@@ -36,8 +40,11 @@ std::string Rpc::request(const std::string& method, const Json& params) {
   return to_text({{"jsonrpc", "2.0"}, {"id", 1}, {"method", method}, {"params", params}});
 }
 
-Json Rpc::call(const std::string& method, const Json& params) {
+Json Rpc::call(const std::string& method, const Json& params, const Listener& listener) {
   Json reply = Json::parse(exchange(request(method, params)));
+  for (; reply.contains("method"); reply = Json::parse(receive())) {
+    if (listener) listener(reply["params"]);
+  }
   if (reply.contains("error")) throw std::runtime_error(reply["error"]["message"].get<std::string>());
   return std::move(reply["result"]);
 }

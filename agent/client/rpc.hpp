@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include "api/json.hpp"
 #include "os/descriptor.hpp"
@@ -17,8 +18,12 @@ class Rpc {
   // Through a new waymark-host process, as a browser would.
   static Rpc through_host(const std::filesystem::path& profile);
 
+  // Takes the parameters of each notification that comes before a reply.
+  using Listener = std::function<void(const Json& params)>;
+
   // Throws with the agent's message if the method fails.
-  Json call(const std::string& method, const Json& params = Json::object());
+  Json call(const std::string& method, const Json& params = Json::object(),
+            const Listener& listener = nullptr);
 
   static std::string request(const std::string& method, const Json& params);
 
@@ -30,6 +35,7 @@ class Rpc {
 
  private:
   Rpc(os::Descriptor from, os::Descriptor to);
+  std::string receive();
 
   os::Descriptor from_;
   os::Descriptor to_;  // Empty if `from_` goes both ways.

@@ -1,33 +1,48 @@
 #include "import/line_reader.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <stdexcept>
-
-#include "os/process.hpp"
+#include <utility>
 
 namespace waymark {
 
-LineReader::LineReader(const std::filesystem::path& path, std::string name)
-    : name_(std::move(name)), file_(gzdopen(os::open_for_reading(path, name_).release(), "rb"), gzclose) {
-  if (!file_) throw std::bad_alloc();
+LineReader::LineReader(ByteReader bytes) : bytes_(std::move(bytes)), decoder_(nullptr, ucnv_close) {
+  const std::string_view start = bytes_.peek();
+  UErrorCode status = U_ZERO_ERROR;
+  const char* encoding =
+      ucnv_detectUnicodeSignature(start.data(), static_cast<std::int32_t>(start.size()), nullptr, &status);
+  if (encoding != nullptr && std::string_view(encoding) != "UTF-8")
+    decoder_.reset(ucnv_open(encoding, &status));
+  fill();
+  if (constexpr std::string_view kMark = "\uFEFF"; buffer_.starts_with(kMark)) buffer_.erase(0, kMark.size());
 }
 
 bool LineReader::fill() {
-  constexpr unsigned kChunk = 256 << 10;
-  const std::size_t kept = buffer_.size();
-  buffer_.resize(kept + kChunk);
-  const int got = gzread(file_.get(), &buffer_[kept], kChunk);
-  buffer_.resize(kept + std::max(got, 0));
-  int status = Z_OK;
-  const std::string_view problem = gzerror(file_.get(), &status);
-  if (got <= 0 && status != Z_OK) {
-    // zlib puts its own name for the file first.
-    throw std::runtime_error(
-        fmt::format("cannot read {} past line {}: {}", name_, line_, problem.substr(problem.find(' ') + 1)));
+  const std::string_view chunk = bytes_.next();
+  if (!decoder_) {
+    buffer_ += chunk;
+    return !chunk.empty();
   }
-  return got > 0;
+  std::u16string units(chunk.size() + 2, 0);
+  char16_t* end = units.data();
+  const char* from = chunk.data();
+  UErrorCode status = U_ZERO_ERROR;
+  ucnv_toUnicode(decoder_.get(), &end, end + units.size(), &from, from + chunk.size(), nullptr,
+                 static_cast<UBool>(chunk.empty()), &status);
+  icu::UnicodeString(units.data(), static_cast<std::int32_t>(end - units.data())).toUTF8String(buffer_);
+  return !chunk.empty();
+}
+
+std::string LineReader::whole(std::size_t max_mebibytes) {
+  while (fill()) {
+    if (buffer_.size() <= max_mebibytes << 20) continue;
+    throw std::invalid_argument(
+        fmt::format("{} is over the limit of {} MiB for its format", bytes_.name(), max_mebibytes));
+  }
+  return std::move(buffer_);
 }
 
 std::optional<std::string_view> LineReader::next() {
@@ -36,7 +51,8 @@ std::optional<std::string_view> LineReader::next() {
     buffer_.erase(0, std::exchange(start_, 0));
     const std::size_t searched = buffer_.size();
     if (searched > kMaxLineBytes) {
-      throw std::invalid_argument(fmt::format("line {} of {} is over the limit of 16 MiB", line_ + 1, name_));
+      throw std::invalid_argument(
+          fmt::format("line {} of {} is over the limit of 16 MiB", line_ + 1, bytes_.name()));
     }
     if (!fill()) {
       if (buffer_.empty()) return std::nullopt;

@@ -1,30 +1,37 @@
 #pragma once
 
-#include <filesystem>
-#include <memory>
 #include <optional>
-#include <string>
 
-struct gzFile_s;
+#include "import/byte_reader.hpp"
+
+struct UConverter;
 
 namespace waymark {
 
 inline constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20;
 
-// Reads a file line by line, through gzip if it is gzipped. Throws, naming the file, if it cannot.
+// Reads a text file as UTF-8, from whatever its byte order mark says. Throws, naming the file, if it cannot.
 class LineReader {
  public:
-  LineReader(const std::filesystem::path& path, std::string name);
+  explicit LineReader(ByteReader bytes);
+  LineReader(const std::filesystem::path& path, std::string name)
+      : LineReader(ByteReader(path, std::move(name))) {}
+
+  // The start of the text, before the first `next`.
+  std::string_view head() const { return buffer_; }
+  // In place of `next`, for a format that cannot be read in parts.
+  std::string whole(std::size_t max_mebibytes);
 
   // Without its ending. Valid until the next call; empty at the end of the file.
   std::optional<std::string_view> next();
   std::size_t line() const { return line_; }
+  const ByteReader& file() const { return bytes_; }
 
  private:
   bool fill();
 
-  std::string name_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  ByteReader bytes_;
+  std::unique_ptr<UConverter, void (*)(UConverter*)> decoder_;  // Empty for UTF-8.
   std::string buffer_;
   std::size_t start_ = 0;
   std::size_t line_ = 0;

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { Profile } from "../support/profile.mjs";
+import { problemsOf, records } from "../support/histories.mjs";
+import { Host } from "../support/host.mjs";
+import { bin, Profile, run } from "../support/profile.mjs";
 import { result, search, top } from "../support/searches.mjs";
 
 const searches = [
@@ -15,7 +17,7 @@ test("a log gives sessions and marks, once", async (t) => {
   const profile = new Profile(t);
   const counts = { pages: 0, bookmarks: 0, blocked: 0, skipped: 0, problems: [] };
   assert.deepEqual(await profile.import(...searches), { ...counts, searches: 2, visits: 3, repeated: 0 });
-  assert.deepEqual(await profile.import(...searches), { ...counts, searches: 0, visits: 0, repeated: 2 });
+  assert.deepEqual(await profile.import(...searches), { ...counts, searches: 0, visits: 0, repeated: 5 });
   const { sessions } = await profile.json("sessions");
   assert.deepEqual(
     sessions[1].searches[0].pages.map(({ url, weight, seconds }) => [url, Math.sign(weight), seconds]),
@@ -34,6 +36,8 @@ test("a log reads the same however it was saved", async (t) => {
   const expected = await reference.json("sessions");
   for (const [name, content] of Object.entries({
     "windows.txt": `\ufeff${lines.join("\r\n\r\n")}`,
+    "utf-16.txt": Buffer.from(`\ufeff${clean}`, "utf16le"),
+    "array.json": JSON.stringify(searches, null, 2),
     "zipped.jsonl": gzipSync(clean),
     "two parts.gz": Buffer.concat(lines.map((line) => gzipSync(`${line}\n`))),
     reversed: [...lines].reverse().join("\n"),
@@ -56,7 +60,7 @@ test("each bad record is named, and costs nothing else", async (t) => {
   const report = await profile.json("import", profile.file("log", log.join("\n")));
   assert.deepEqual([report.searches, report.visits, report.skipped], [2, 3, 5]);
   assert.match(
-    report.problems.map(({ line, reason }) => `${line} ${reason}`).join("\n"),
+    problemsOf(report).replaceAll(/line (\d):/g, "$1"),
     /^1 not valid JSON.*\n3 query is missing\n4 clicks\[0\]\.url.*\n4 clicks\[1\]\.dwell.*\n5 time.*01\/02\/2026/,
   );
 });
@@ -65,15 +69,17 @@ test("a file that is no log, or is cut short, gets an error that names it", asyn
   const profile = new Profile(t);
   await assert.rejects(
     profile.json("import", profile.file("a.csv", "query,time\nx,y\n")),
-    /a\.csv is not a search log/,
+    /a\.csv is not a browser's history/,
   );
   await assert.rejects(
-    profile.json("import", profile.file("a.json", JSON.stringify(searches, null, 2))),
-    /JSON array/,
+    profile.json("import", profile.file("a.json", JSON.stringify(searches, null, 2).slice(0, -9))),
+    /a\.json .*not valid JSON/,
   );
+  await assert.rejects(profile.json("import", profile.file("b.json", '{"a":1}')), /b\.json holds no page/);
+  await assert.rejects(profile.json("import", profile.file("a.zip", "PK\x03\x04")), /ZIP archive; unpack/);
   await assert.rejects(profile.json("import", profile.scratch), /cannot read.*directory/);
   await assert.rejects(
-    profile.json("import", profile.file("long", "x".repeat(17 << 20))),
+    profile.json("import", profile.file("long", `{"${"x".repeat(17 << 20)}`)),
     /line 1 of .*long.*16 MiB/,
   );
   await assert.rejects(
@@ -94,4 +100,41 @@ test("blocked sites and credentials stay out of an import", async (t) => {
   );
   assert.deepEqual([visits, blocked], [1, 1]);
   assert.ok(!profile.holds("canary"));
+});
+
+test("pages may be mixed with searches, and a newer text replaces an older one", async (t) => {
+  const profile = new Profile(t);
+  const page = (text, time) => ({ url: "https://a.example/", title: "A", text, time });
+  const report = await profile.import(page("old", "2026-01-01"), searches[0], { url: "https://b.example/" });
+  assert.deepEqual([report.pages, report.searches, problemsOf(report)], [1, 1, "line 3: text is missing"]);
+  const { pages, repeated } = await profile.import(page("new", "2026-03-01"), page("older", "2025-01-01"));
+  assert.deepEqual([pages, repeated, (await records(profile, "page"))[0].text], [1, 1, "new"]);
+});
+
+test("every skipped record is named, however many there are", async (t) => {
+  const profile = new Profile(t);
+  const path = profile.file("log", clean + "bad\n".repeat(1000));
+  assert.equal((await profile.json("import", path)).problems.length, 1000);
+  assert.equal((await profile.run(["import", path])).stderr.match(/^.*log: line \d+: /gm).length, 1000);
+  const host = new Host(t, profile);
+  assert.equal((await host.call("import", { path })).problems.length, 100);
+  assert.deepEqual(host.inbox, []);
+  await host.call("import", { path, progress: true });
+  assert.equal(host.inbox.flatMap(({ params }) => params.report.problems).length, 1000);
+  assert.deepEqual([host.inbox.at(-1).method, host.inbox.at(-1).params.share], ["import.progress", 1]);
+
+  const command = `'${bin("waymark")}' import '${path}'`;
+  const { stdout } = await run("script", ["-qec", command, "/dev/null"], { env: profile.env });
+  assert.match(stdout, /\[K *\d+% {2}\d+ visits.*\r[\s\S]*Skipped: 1000 records/);
+});
+
+test("a bad file does not keep the others out", async (t) => {
+  const profile = new Profile(t);
+  const { status, stdout, stderr } = await profile.run([
+    "import",
+    profile.file("bad", "x"),
+    profile.file("log", clean),
+  ]);
+  assert.equal(status, 1);
+  assert.match(stderr + stdout, /bad is not.*\nImported 3 visits, 2 searches/);
 });

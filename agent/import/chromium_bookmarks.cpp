@@ -1,0 +1,48 @@
+// The file "Bookmarks" of a Chromium profile.
+#include <absl/strings/numbers.h>
+
+#include "import/fields.hpp"
+#include "import/formats.hpp"
+#include "text/clean.hpp"
+
+namespace waymark {
+namespace {
+
+struct Node {
+  JsonValue json;
+  std::string folder;
+};
+
+Bookmark read_bookmark(const Node& node) {
+  std::int64_t micros = 0;
+  const bool dated = absl::SimpleAtoi(std::string(node.json.text_or("date_added")), &micros);
+  return {web_url(node.json["url"].text()),
+          dated ? plausible_time(micros / 1000 - kMillisFrom1601To1970) : std::nullopt,
+          clean_text(node.json.text_or("name")), node.folder};
+}
+
+}  // namespace
+
+bool import_chromium_bookmarks(const JsonValue& root, Importer& importer) {
+  if (!root.is_object() || !root.find("roots")) return false;
+  std::vector<Node> stack;
+  for (const std::string_view key : root["roots"].keys()) {
+    if (const auto top = root["roots"].find(key); top && top->is_object())
+      stack.insert(stack.begin(), {*top, ""});
+  }
+  for (std::int64_t number = 0; !stack.empty();) {
+    const Node node = std::move(stack.back());
+    stack.pop_back();
+    if (!node.json.is_object() || !node.json.find("children")) {
+      importer.attempt({"bookmark", ++number}, [&] { importer.add(read_bookmark(node)); });
+      continue;
+    }
+    const std::string folder = subfolder(node.folder, node.json.text_or("name"));
+    const std::vector<JsonValue> children = node.json["children"].items();
+    for (auto child = children.rbegin(); child != children.rend(); ++child)
+      stack.push_back({child->as_root(), folder});
+  }
+  return true;
+}
+
+}  // namespace waymark
