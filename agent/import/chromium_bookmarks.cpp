@@ -1,6 +1,4 @@
 // The file "Bookmarks" of a Chromium profile.
-#include <absl/strings/numbers.h>
-
 #include "import/fields.hpp"
 #include "import/formats.hpp"
 #include "text/clean.hpp"
@@ -14,10 +12,9 @@ struct Node {
 };
 
 Bookmark read_bookmark(const Node& node) {
-  std::int64_t micros = 0;
-  const bool dated = absl::SimpleAtoi(std::string(node.json.text_or("date_added")), &micros);
+  const std::optional<JsonValue> added = node.json.find("date_added");
   return {web_url(node.json["url"].text()),
-          dated ? plausible_time(micros / 1000 - kMillisFrom1601To1970) : std::nullopt,
+          added ? plausible_time(read_long(*added) / 1000 - kMillisFrom1601To1970) : std::nullopt,
           clean_text(node.json.text_or("name")), node.folder};
 }
 

@@ -1,5 +1,6 @@
 #include "import/fields.hpp"
 
+#include <absl/strings/numbers.h>
 #include <absl/time/time.h>
 #include <fmt/format.h>
 
@@ -30,6 +31,14 @@ Url web_url(std::string_view text) {
   throw std::invalid_argument(
       fmt::format("\"{}\" is {}", clean_text(text, kQuotedBytes),
                   text.size() > kMaxUrlBytes ? "over the limit of 8,192 bytes" : "not an http or https URL"));
+}
+
+std::int64_t read_long(const JsonValue& json) {
+  if (json.is_number()) return json.integer();
+  std::int64_t value = 0;
+  if (!json.is_text() || !absl::SimpleAtoi(std::string(json.text()), &value))
+    json.reject("must be a whole number");
+  return value;
 }
 
 Instant read_time(const JsonValue& json) try {

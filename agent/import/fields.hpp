@@ -18,6 +18,9 @@ void add_stay(const std::string& visit, Instant arrived, double millis, std::vec
 // The error quotes the text.
 Url web_url(std::string_view text);
 
+// From a number, or from a string, in which JSON carries all 64 bits.
+std::int64_t read_long(const JsonValue& json);
+
 Instant read_time(const JsonValue& json);
 std::optional<Instant> optional_time(const JsonValue& json, std::string_view key);
 

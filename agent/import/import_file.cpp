@@ -7,9 +7,11 @@
 #include "export/activity_xml.hpp"
 #include "import/database_copy.hpp"
 #include "import/formats.hpp"
+#include "import/json_syntax.hpp"
 #include "import/line_reader.hpp"
 #include "import/restore.hpp"
 #include "import/search_log.hpp"
+#include "text/clean.hpp"
 
 namespace waymark {
 namespace {
@@ -56,7 +58,7 @@ class FileImport {
     const std::string_view head = trimmed(text.head());
     if (head.starts_with('<')) return read_markup(text);
     if (is_one_json_value(head)) return read_json(text.whole(kMaxJsonMebibytes));
-    if (!head.empty() && !head.starts_with('{') && head.find("\n{") == kNone) refuse(kUnknown);
+    if (!head.empty() && !head.starts_with('{') && head.find("\n{") == kNone) refuse_unknown(head);
     read_lines(text);
   }
 
@@ -66,11 +68,16 @@ class FileImport {
   }
 
  private:
-  static constexpr std::string_view kUnknown =
-      "is not a browser's history, bookmarks in HTML or JSON, Takeout JSON, JSON Lines or activity XML";
-
   [[noreturn]] void refuse(std::string_view why) const {
     throw std::invalid_argument(fmt::format("{} {}", name_, why));
+  }
+
+  [[noreturn]] void refuse_unknown(std::string_view head) const {
+    constexpr std::size_t kQuotedBytes = 24;
+    refuse(
+        fmt::format("is not a browser's history, bookmarks, Takeout JSON, JSON Lines or activity XML: it "
+                    "starts with \"{}\"",
+                    clean_text(head, kQuotedBytes)));
   }
 
   void read_markup(LineReader& text) {
@@ -90,7 +97,7 @@ class FileImport {
 
   void read_json(std::string text) {
     try {
-      const JsonDocument document(std::exchange(text, {}));
+      const JsonDocument document = parse_json(std::exchange(text, {}));
       const JsonValue root = document.root();
       if (import_takeout(root, importer_) || import_chromium_bookmarks(root, importer_)) return;
       const std::vector<JsonValue> items = root.is_array() ? root.items() : std::vector{root};
@@ -99,7 +106,7 @@ class FileImport {
         attempt(place, [&] { add(items[done].as_root(), place); });
       }
     } catch (const std::invalid_argument& error) {
-      refuse(fmt::format("cannot be read as one JSON value: {}", error.what()));
+      refuse(fmt::format("cannot be read: {}", error.what()));
     }
     require_a_record();
   }
@@ -109,7 +116,7 @@ class FileImport {
       if (trimmed(*line).empty()) continue;
       if (constexpr std::size_t kLinesPerLook = 64; lines.line() % kLinesPerLook == 0)
         importer_.reached(lines.file().share());
-      read_record({"line", static_cast<std::int64_t>(lines.line())}, [&] { return JsonDocument(*line); });
+      read_record({"line", static_cast<std::int64_t>(lines.line())}, [&] { return parse_json(*line); });
     }
     require_a_record();
   }
@@ -136,6 +143,7 @@ class FileImport {
     if (is_exported(json)) {
       (restorer_ ? *restorer_ : restorer_.emplace(importer_)).add(json);
     } else if (json.find("text") || (json.find("url") && !json.find("query"))) {
+      // The format is right even if the URL is not.
       any_good_ |= json.find("url") && json.find("text");
       import_page(json, importer_);
     } else {

@@ -18,6 +18,7 @@ LineReader::LineReader(ByteReader bytes) : bytes_(std::move(bytes)), decoder_(nu
     decoder_.reset(ucnv_open(encoding, &status));
   fill();
   if (constexpr std::string_view kMark = "\uFEFF"; buffer_.starts_with(kMark)) buffer_.erase(0, kMark.size());
+  if (buffer_.find('\n') == std::string::npos && buffer_.find('\r') < buffer_.size() - 1) ending_ = '\r';
 }
 
 bool LineReader::fill() {
@@ -46,7 +47,7 @@ std::string LineReader::whole(std::size_t max_mebibytes) {
 }
 
 std::optional<std::string_view> LineReader::next() {
-  std::size_t end = buffer_.find('\n', start_);
+  std::size_t end = buffer_.find(ending_, start_);
   while (end == std::string::npos) {
     buffer_.erase(0, std::exchange(start_, 0));
     const std::size_t searched = buffer_.size();
@@ -56,9 +57,9 @@ std::optional<std::string_view> LineReader::next() {
     }
     if (!fill()) {
       if (buffer_.empty()) return std::nullopt;
-      buffer_ += '\n';
+      buffer_ += ending_;
     }
-    end = buffer_.find('\n', searched);
+    end = buffer_.find(ending_, searched);
   }
   ++line_;
   const std::size_t start = std::exchange(start_, end + 1);

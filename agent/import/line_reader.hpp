@@ -33,6 +33,7 @@ class LineReader {
   ByteReader bytes_;
   std::unique_ptr<UConverter, void (*)(UConverter*)> decoder_;  // Empty for UTF-8.
   std::string buffer_;
+  char ending_ = '\n';
   std::size_t start_ = 0;
   std::size_t line_ = 0;
 };

@@ -1,6 +1,5 @@
 #include "import/restore.hpp"
 
-#include <absl/strings/numbers.h>
 #include <fmt/format.h>
 
 #include "api/event_json.hpp"
@@ -14,13 +13,6 @@ namespace {
 
 constexpr std::array<std::string_view, 4> kForgottenKinds{"page", "site", "query", "time"};
 constexpr std::array<std::string_view, 4> kValueTypes{"integer", "real", "text", "blob"};
-
-// As a string, since JSON's numbers cannot hold 64 bits.
-std::int64_t read_long(const JsonValue& json) {
-  std::int64_t value = 0;
-  if (!absl::SimpleAtoi(std::string(json.text()), &value)) json.reject("must be a whole number");
-  return value;
-}
 
 Event read_stored_event(const JsonValue& json, const std::string& visit) {
   const std::optional<JsonValue> amount = json.find("amount");

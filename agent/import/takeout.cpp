@@ -13,7 +13,7 @@ constexpr std::string_view kHistoryKey = "Browser History";
 HistoryEntry read_chrome_entry(const JsonValue& item) {
   const std::string_view transition = item.text_or("page_transition", "LINK");
   if (transition.ends_with("SUBFRAME")) throw std::invalid_argument("it was a frame inside another page");
-  return {.millis = item["time_usec"].integer() / 1000,
+  return {.millis = read_long(item["time_usec"]) / 1000,
           .url = item["url"].text(),
           .title = item.text_or("title"),
           .how = transition == "LINK"    ? How::link

@@ -38,6 +38,7 @@ test("a log reads the same however it was saved", async (t) => {
     "windows.txt": `\ufeff${lines.join("\r\n\r\n")}`,
     "utf-16.txt": Buffer.from(`\ufeff${clean}`, "utf16le"),
     "array.json": JSON.stringify(searches, null, 2),
+    "old mac": lines.join("\r"),
     "zipped.jsonl": gzipSync(clean),
     "two parts.gz": Buffer.concat(lines.map((line) => gzipSync(`${line}\n`))),
     reversed: [...lines].reverse().join("\n"),
@@ -73,7 +74,7 @@ test("a file that is no log, or is cut short, gets an error that names it", asyn
   );
   await assert.rejects(
     profile.json("import", profile.file("a.json", JSON.stringify(searches, null, 2).slice(0, -9))),
-    /a\.json .*not valid JSON/,
+    /a\.json .*not valid JSON at line \d\d+, column/,
   );
   await assert.rejects(profile.json("import", profile.file("b.json", '{"a":1}')), /b\.json holds no page/);
   await assert.rejects(profile.json("import", profile.file("a.zip", "PK\x03\x04")), /ZIP archive; unpack/);
