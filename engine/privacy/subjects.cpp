@@ -1,6 +1,7 @@
 #include "privacy/subjects.hpp"
 
 #include <absl/strings/ascii.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <bit>
@@ -8,7 +9,6 @@
 
 #include "base/bytes.hpp"
 #include "text/clean.hpp"
-#include "text/words.hpp"
 
 namespace waymark {
 namespace {
@@ -65,10 +65,9 @@ std::string_view host_in(std::string_view url) {
 }  // namespace
 
 QueryKey query_key(std::string_view query) {
-  const std::string clean = clean_text(query);
-  std::string words;
-  for (const std::string& word : split_words(clean)) words.append(word).push_back(' ');
-  return std::bit_cast<QueryKey>(digest<sizeof(QueryKey)>(words.empty() ? clean : words));
+  std::string folded;
+  icu::UnicodeString::fromUTF8(clean_text(query)).foldCase().toUTF8String(folded);
+  return std::bit_cast<QueryKey>(digest<sizeof(QueryKey)>(folded));
 }
 
 std::vector<QueryKey> queries_in(std::string_view url) {

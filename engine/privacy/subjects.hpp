@@ -12,7 +12,8 @@
 
 namespace waymark {
 
-// The same for queries that differ only in case, accents, spacing and punctuation.
+// The same for queries that differ only in case and spacing. A tombstone cannot be computed again, so
+// this must never change.
 enum class QueryKey : std::int64_t {};
 QueryKey query_key(std::string_view query);
 

@@ -112,7 +112,7 @@ TEST_CASE_METHOD(Forgetful,
           How::typed);
   me.find("stripes", result(6));
 
-  CHECK(erase(select_query(db(), " zebra  STRIPES?", me.now)).searches == 1);
+  CHECK(erase(select_query(db(), " zebra  STRIPES", me.now)).searches == 1);
   CHECK(stored_again() == 0);
   CHECK_FALSE(holds("Zebra"));
   CHECK(db().count("SELECT count(*) FROM pages") == 3);
