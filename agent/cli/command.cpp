@@ -9,7 +9,7 @@ namespace waymark::cli {
 namespace {
 
 constexpr int kUsageError = 2;
-constexpr const char* kFreeWords = "WORD";
+constexpr const char* kFreeWords = "QUERY";
 
 std::string chosen_path(const CLI::App& app) {
   std::string path = "waymark";
@@ -20,8 +20,10 @@ std::string chosen_path(const CLI::App& app) {
   return path;
 }
 
-// If the command takes free words, moves all that is not one of its long options behind a "--".
-std::vector<std::string> shield_free_words(CLI::App& app, std::vector<std::string> given) {
+// If the command takes free words, moves all that is not one of its long options to `words`, and leaves the
+// parser one stand-in. It would take "-foo" for an option, and split "[a,b]".
+std::vector<std::string> take_free_words(CLI::App& app, std::vector<std::string> given,
+                                         std::vector<std::string>& words) {
   const auto name =
       std::ranges::find_if(given, [](const std::string& word) { return !word.starts_with('-'); });
   const auto commands = app.get_subcommands([&](CLI::App* command) {
@@ -30,7 +32,6 @@ std::vector<std::string> shield_free_words(CLI::App& app, std::vector<std::strin
   });
   if (commands.empty()) return given;
   std::vector<std::string> options(given.begin(), name + 1);
-  std::vector<std::string> words{"--"};
   for (auto word = name + 1; word != given.end(); ++word) {
     if (*word == "--") {
       words.insert(words.end(), word + 1, given.end());
@@ -42,7 +43,7 @@ std::vector<std::string> shield_free_words(CLI::App& app, std::vector<std::strin
     if (option != nullptr && option->get_items_expected_min() > 0 && word + 1 != given.end())
       options.push_back(*++word);
   }
-  options.insert(options.end(), words.begin(), words.end());
+  if (!words.empty()) options.emplace_back(kFreeWords);
   return options;
 }
 
@@ -88,16 +89,7 @@ Option Command::words(const char* flag, const char* help) const {
 }
 
 Option Command::free_words(const char* help) const {
-  // Each as it stands: an option for a vector would split "[a,b]".
-  return Option(app_->add_option(
-                        kFreeWords,
-                        [in = invocation_](const CLI::results_t& words) {
-                          in->words = words;
-                          return true;
-                        },
-                        help)
-                    ->expected(1, CLI::detail::expected_max_vector_size)
-                    ->allow_extra_args(false));
+  return Option(app_->add_option(kFreeWords)->description(help));
 }
 
 void Command::yes() const { app_->add_flag("--yes", invocation_->console.yes, "Do not ask"); }
@@ -116,7 +108,7 @@ int run(int argc, char** argv, void (*declare)(const Command& waymark)) {
       "WAYMARK_HOME selects the profile (default: ~/.local/share/waymark).");
   declare({app, invocation});
   try {
-    std::vector<std::string> arguments = shield_free_words(app, {argv + 1, argv + argc});
+    std::vector<std::string> arguments = take_free_words(app, {argv + 1, argv + argc}, invocation.words);
     std::ranges::reverse(arguments);
     app.parse(arguments);
   } catch (const CLI::Success& done) {

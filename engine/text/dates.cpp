@@ -8,6 +8,7 @@
 #include <regex>
 #include <stdexcept>
 
+#include "text/calendar_days.hpp"
 #include "text/clean.hpp"
 
 namespace waymark {
@@ -81,15 +82,20 @@ Instant parse_time(std::string_view text) {
                               "\" is not a time from 1970 to 2148 written as 2026-01-05T09:00:00Z");
 }
 
-Instant parse_since(std::string_view text, Instant now) {
+std::optional<Instant> read_since(std::string_view text, Instant now) {
   const std::string typed = normalized(text);
-  if (typed == "today" || typed == "yesterday") {
-    const calendar::date today =
-        boost::date_time::c_local_adjustor<posix::ptime>::utc_to_local(to_posix(now)).date();
-    return from_local(posix::ptime(today - calendar::days(typed == "today" ? 0 : 1)));
-  }
-  if (const std::optional<Instant> time = read_age(typed, now)) return *time;
-  if (const std::optional<Instant> time = read_time(typed)) return *time;
+  if (const std::optional<Instant> time =
+          read_age(typed.starts_with("last ") ? "1" + typed.substr(4) : typed, now))
+    return time;
+  if (const std::optional<Instant> time = read_time(typed)) return time;
+  const calendar::date today =
+      boost::date_time::c_local_adjustor<posix::ptime>::utc_to_local(to_posix(now)).date();
+  const std::optional<calendar::date> day = read_day(typed, today);
+  return day ? std::optional(from_local(posix::ptime(*day))) : std::nullopt;
+}
+
+Instant parse_since(std::string_view text, Instant now) {
+  if (const std::optional<Instant> time = read_since(text, now)) return *time;
   throw std::invalid_argument("\"" + clean_text(text, kMaxDateBytes) +
                               "\" is not a time; try 2026-01-05, 2026-01-05T09:00Z, yesterday or 7d");
 }

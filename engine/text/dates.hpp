@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,7 +12,11 @@ namespace waymark {
 // without a zone is in the machine's. Throws on anything else, day-first and month-first dates included.
 Instant parse_time(std::string_view text);
 
-// What parse_time takes, and "today", "yesterday" or an age: "90m", "7d", "2 weeks ago", "1 year".
+// What parse_time takes; the start of a day, month or year: "5 Jan 2026", "January 5th", "5.1.2026",
+// "2026-01", "2026", "monday", "yesterday", "this week"; or an age: "90m", "2 weeks ago", "last month".
+// Without a year it is the latest such day so far. "1/5/2026" is refused unless only one order makes a date.
+std::optional<Instant> read_since(std::string_view text, Instant now);
+// Throws where that gives nothing.
 Instant parse_since(std::string_view text, Instant now);
 
 std::string format_time(Instant time);  // "2026-01-05T09:00:07Z"

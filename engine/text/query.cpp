@@ -9,6 +9,7 @@
 
 #include "base/bytes.hpp"
 #include "text/clean.hpp"
+#include "text/stems.hpp"
 #include "text/words.hpp"
 
 namespace waymark {

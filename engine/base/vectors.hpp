@@ -1,0 +1,42 @@
+// Hot loops are written once, and compiled twice: for any processor, and for those with AVX2 and BMI2.
+#pragma once
+
+#include <cstdint>
+
+namespace waymark {
+
+// A bit for each of 32 values that reaches `least`.
+inline std::uint32_t lanes_reaching(const float* values, float least) {
+  std::uint32_t lanes = 0;
+  // Unrolled first, it would not be vectorised.
+#pragma GCC unroll 1
+  for (std::uint32_t lane = 0; lane < 32; ++lane)
+    lanes |= static_cast<std::uint32_t>(values[lane] >= least) << lane;
+  return lanes;
+}
+
+#if defined(__x86_64__)
+
+inline const bool kHasWideVectors = [] {
+  __builtin_cpu_init();
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+}();
+
+// Without fused multiplication, so that scores are the same on every machine.
+template <class Work>
+[[gnu::target("avx2,bmi,bmi2,lzcnt,popcnt"), gnu::flatten]] auto with_wide_vectors(Work& work) {
+  return work();
+}
+
+#endif
+
+// Runs `work`, and all that can be inlined into it, with the best instructions that this processor has.
+template <class Work>
+auto with_best_vectors(Work work) {
+#if defined(__x86_64__)
+  if (kHasWideVectors) return with_wide_vectors(work);
+#endif
+  return work();
+}
+
+}  // namespace waymark

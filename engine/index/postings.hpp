@@ -1,0 +1,246 @@
+// One term's pages in one segment, with its positions in each. docs/index.md gives the layout.
+//
+// Pages are numbered from 0 within a segment, and a *range* is 32 consecutive numbers, so that any set of its
+// pages is one word. Ranges are the blocks of block-max pruning: being the same for every term, their bounds
+// add up as plain arrays.
+#pragma once
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "index/ascending.hpp"
+
+namespace waymark {
+
+inline constexpr std::uint32_t kRangePages = 32;
+inline constexpr std::uint32_t kBlockPostings = 128;
+inline constexpr std::uint32_t kRiceWidthBits = 5;
+using PageMask = std::uint32_t;
+
+inline std::uint32_t ranges_for(std::uint32_t pages) { return (pages + kRangePages - 1) / kRangePages; }
+
+// A common term stores a peak for each range. A rare one is cheap to read whole.
+inline bool has_range_peaks(std::uint32_t term_pages, std::uint32_t segment_pages) {
+  return term_pages > kBlockPostings && term_pages >= segment_pages / 64;
+}
+
+// The highest frequency, normalised for length, rounded up to a float of 4 + 4 bits. 0 means no posting.
+using Peak = std::uint8_t;
+inline constexpr std::uint32_t kPeakShift = 19;
+inline constexpr std::uint32_t kLeastPeak = std::bit_cast<std::uint32_t>(1.0F / 128) >> kPeakShift;
+
+inline Peak peak_over(float frequency) {
+  const std::uint32_t steps = (std::bit_cast<std::uint32_t>(frequency) >> kPeakShift) + 1;
+  return static_cast<Peak>(std::clamp(steps, kLeastPeak + 1, kLeastPeak + 255) - kLeastPeak);
+}
+
+inline float frequency_under(std::uint32_t peak) {
+  constexpr std::uint32_t kBoundless = 512;  // Steps.
+  return std::bit_cast<float>((peak == 0 ? 0 : peak + kLeastPeak + (peak == 255 ? kBoundless : 0))
+                              << kPeakShift);
+}
+
+struct PostingsHead {
+  std::uint32_t pages = 0;
+  std::uint32_t count = 0;  // Of positions.
+  Peak peak = 0;
+  const std::uint8_t* data = nullptr;
+};
+
+// Any order of access works; ascending is fastest. For one thread.
+class Postings {
+ public:
+  Postings(const PostingsHead& head, std::uint32_t segment_pages)
+      : head_(head), blocks_((head.pages + kBlockPostings - 1) / kBlockPostings), lasts_(head.data) {
+    if (has_range_peaks(head.pages, segment_pages)) lasts_ += ranges_for(segment_pages);
+  }
+
+  const PostingsHead& head() const { return head_; }
+  // Null for a rare term.
+  const Peak* range_peaks() const { return lasts_ == head_.data ? nullptr : head_.data; }
+
+  struct InRange {
+    PageMask pages = 0;
+    std::uint32_t first = 0;  // The posting of the lowest.
+
+    std::uint32_t posting(std::uint32_t bit) const {
+      return first + std::popcount(pages & ((PageMask{1} << bit) - 1));
+    }
+  };
+
+  InRange find(std::uint32_t range) {
+    const std::uint32_t start = range * kRangePages;
+    if (const Peak* peaks = range_peaks(); peaks != nullptr && peaks[range] == 0) return {};
+    if ((start < base_ || start >= end_) && !seek(start)) return {};
+    Ascending::Cursor cursor = pages_.near(start - base_);
+    std::uint32_t page = base_ + cursor.next();
+    while (page < start) page = base_ + cursor.next();
+    InRange found{0, block_ * kBlockPostings + cursor.index() - 1};
+    for (; page - start < kRangePages; page = base_ + cursor.next()) {
+      found.pages |= PageMask{1} << (page - start);
+      if (cursor.index() < size_) continue;
+      if (block_ + 1 == blocks_) break;
+      open(block_ + 1);
+      cursor = pages_.at(0);
+    }
+    return found;
+  }
+
+  std::uint32_t count(std::uint32_t posting) { return span_of(posting).count; }
+
+  // Appends them in ascending order.
+  void positions(std::uint32_t posting, std::vector<std::uint32_t>& out) {
+    const Span span = span_of(posting);
+    Gaps gaps = gaps_from(span.first);
+    std::uint32_t position = 0;
+    for (std::uint32_t left = span.count; left > 0; --left) {
+      position += gaps.next();
+      out.push_back(position++);
+    }
+    passed_ = gaps.index;
+    highs_at_ = gaps.at;
+  }
+
+  // Appends those of every page, given the counts that `each` reported.
+  void all_positions(std::span<const std::uint32_t> counts, std::vector<std::uint32_t>& out) {
+    out.resize(out.size() + head_.count);
+    std::uint32_t* to = out.data() + out.size() - head_.count;
+    for (std::uint32_t block = 0; block < blocks_; ++block) {
+      open(block);
+      Gaps gaps = gaps_from(0);
+      for (const std::uint32_t count : counts.subspan(std::size_t{block} * kBlockPostings, size_)) {
+        for (std::uint32_t left = count, position = 0; left > 0; --left) *to++ = (position += gaps.next())++;
+      }
+    }
+  }
+
+  // Calls `visit(page)` for each.
+  template <class Visit>
+  void each_page(Visit visit) {
+    for (std::uint32_t block = 0; block < blocks_; ++block) {
+      open(block);
+      const Ascending pages = pages_;
+      const std::uint32_t base = base_;
+      Ascending::Cursor cursor = pages.at(0);
+      for (std::uint32_t left = size_; left > 0; --left) visit(base + cursor.next());
+    }
+  }
+
+  // Calls `visit(page, count)` for each.
+  template <class Visit>
+  void each(Visit visit) {
+    for (std::uint32_t block = 0; block < blocks_; ++block) {
+      open(block);
+      const Ascending pages = pages_;
+      const Ascending extras = extras_;
+      const std::uint32_t base = base_;
+      Ascending::Cursor page = pages.at(0);
+      Ascending::Cursor extra = extras.at(0);
+      for (std::uint32_t left = size_, before = 0; left > 0; --left) {
+        const std::uint32_t after = extra.next();
+        visit(base + page.next(), after - before + 1);
+        before = after;
+      }
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t kNone = ~0U;
+
+  struct Span {
+    std::uint32_t first = 0;  // Among the block's positions.
+    std::uint32_t count = 0;
+  };
+
+  // Reads the gaps between positions, which are in Rice code.
+  struct Gaps {
+    const std::uint8_t* bits;
+    std::uint32_t width;
+    std::uint32_t index;
+    std::uint32_t at;
+    BitCursor<true> ones;
+
+    std::uint32_t next() {
+      const std::uint32_t one = ones.next();
+      return (one - std::exchange(at, one + 1)) << width |
+             read_bits(bits, kRiceWidthBits + index++ * width, width);
+    }
+  };
+
+  Gaps gaps_from(std::uint32_t index) {
+    const std::uint8_t* bits = blocks_ == 1 ? extras_.end() : lasts_ + table(blocks_ + 2 * block_ + 1);
+    const std::uint32_t width = read_bits(bits, 0, kRiceWidthBits);
+    if (passed_ > index) {
+      passed_ = 0;
+      highs_at_ = kRiceWidthBits + (size_ + extra_) * width;
+    }
+    Gaps gaps{bits, width, index, highs_at_, BitCursor<true>(bits, highs_at_)};
+    if (index > passed_) gaps.at = gaps.ones.pass(index - passed_);
+    return gaps;
+  }
+
+  std::uint32_t table(std::size_t index) const { return load<std::uint32_t>(lasts_ + 4 * index); }
+  std::uint32_t last_of(std::uint32_t block) const {
+    const std::uint8_t* at = lasts_;
+    return blocks_ == 1 ? read_varint(at) : table(block);
+  }
+
+  // Opens the first block that reaches the page; false if none does.
+  bool seek(std::uint32_t page) {
+    std::uint32_t block = 0;
+    if (block_ != kNone && page >= end_ && block_ + 1 < blocks_ && page <= last_of(block_ + 1)) {
+      block = block_ + 1;
+    } else {
+      if (page > last_of(blocks_ - 1)) return false;
+      for (std::uint32_t left = blocks_; left > 1; left -= left / 2)
+        block += table(block + left / 2 - 1) < page ? left / 2 : 0;
+    }
+    open(block);
+    return true;
+  }
+
+  void open(std::uint32_t block) {
+    const std::uint8_t* at = lasts_;
+    block_ = block;
+    size_ = std::min(kBlockPostings, head_.pages - block * kBlockPostings);
+    if (blocks_ == 1) {
+      base_ = 0;
+      end_ = read_varint(at) + 1;
+      extra_ = head_.count - head_.pages;
+    } else {
+      base_ = block == 0 ? 0 : table(block - 1) + 1;
+      end_ = table(block) + 1;
+      at += table(blocks_ + 2 * block);
+      extra_ = read_varint(at);
+    }
+    pages_ = Ascending(at, size_, end_ - 1 - base_);
+    extras_ = Ascending(pages_.end(), size_, extra_);
+    passed_ = kNone;
+  }
+
+  Span span_of(std::uint32_t posting) {
+    if (posting / kBlockPostings != block_) open(posting / kBlockPostings);
+    const std::uint32_t index = posting % kBlockPostings;
+    Ascending::Cursor cursor = extras_.at(index == 0 ? 0 : index - 1);
+    const std::uint32_t before = index == 0 ? 0 : cursor.next();
+    return {before + index, cursor.next() - before + 1};
+  }
+
+  PostingsHead head_;
+  std::uint32_t blocks_;
+  const std::uint8_t* lasts_;
+
+  // The open block, which covers the pages from `base_` to before `end_`.
+  std::uint32_t block_ = kNone;
+  std::uint32_t size_ = 0;
+  std::uint32_t base_ = 0;
+  std::uint32_t end_ = 0;
+  std::uint32_t extra_ = 0;  // Its positions beyond one a page.
+  Ascending pages_;
+  Ascending extras_;              // Running totals of those.
+  std::uint32_t passed_ = kNone;  // So many of its positions end before the bit `highs_at_`.
+  std::uint32_t highs_at_ = 0;
+};
+
+}  // namespace waymark

@@ -1,0 +1,75 @@
+#include "index/segment_writer.hpp"
+
+#include <xxhash.h>
+
+namespace waymark {
+namespace {
+
+constexpr std::size_t kBufferBytes = std::size_t{2} << 20;
+
+}  // namespace
+
+SegmentWriter::SegmentWriter(SegmentFiles& files, SegmentPages pages)
+    : file_(files.create()), checksum_(XXH3_createState(), XXH3_freeState), pages_(std::move(pages)) {
+  if (!checksum_) throw std::bad_alloc();
+  XXH3_64bits_reset_withSeed(checksum_.get(), segment_version());
+  footer_.words = pages_.words;
+  footer_.pages = static_cast<std::uint32_t>(pages_.facts.size());
+  const LengthFactors factors = peak_factors(footer_.words, footer_.pages);
+  for (const Norm norm : pages_.norms) factors_.push_back(factors[norm]);
+}
+
+void SegmentWriter::add_term(std::string_view term, PlainPostings& postings) {
+  const std::size_t start = buffer_.size();
+  const Peak peak = write_postings(postings, factors_, buffer_);
+  const bool is_inline = buffer_.size() - start <= kMaxInlineBytes;
+  value_.clear();
+  append_varint(value_, postings.pages.size() * 2 + (is_inline ? 1 : 0));
+  append_varint(value_, postings.positions.size() - postings.pages.size());
+  append(value_, peak);
+  if (is_inline) {
+    value_.append(buffer_, start);
+    buffer_.resize(start);
+  } else {
+    append_varint(value_, flushed_ + start);
+  }
+  terms_.add(term, value_);
+  footer_.languages |= bit_of(language_of_term(term));
+  postings.clear();
+  if (buffer_.size() >= kBufferBytes) flush();
+}
+
+void SegmentWriter::add_spelling(std::string_view word, std::uint32_t count) {
+  value_.clear();
+  append_varint(value_, count);
+  spellings_.add(word, value_);
+}
+
+void SegmentWriter::flush() {
+  XXH3_64bits_update(checksum_.get(), buffer_.data(), buffer_.size());
+  file_->append(buffer_);
+  flushed_ += buffer_.size();
+  buffer_.clear();
+}
+
+std::shared_ptr<const Segment> SegmentWriter::finish() && {
+  const auto section = [&](std::string bytes) {
+    flush();
+    buffer_ = std::move(bytes);
+    return buffer_.size();
+  };
+  footer_.postings_bytes = flushed_ + buffer_.size();
+  footer_.terms_bytes = section(std::move(terms_).finish());
+  footer_.spellings_bytes = section(std::move(spellings_).finish());
+  buffer_.append(-(flushed_ + buffer_.size()) % alignof(PageFacts), 0);
+  for (const PageFacts& page : pages_.facts) append(buffer_, page);
+  buffer_.append(pages_.norms.begin(), pages_.norms.end());
+  append(buffer_, footer_);
+  buffer_.resize(buffer_.size() - sizeof footer_.checksum);
+  flush();
+  append(buffer_, std::uint64_t{XXH3_64bits_digest(checksum_.get())});
+  flush();
+  return std::make_shared<Segment>(file_->finish());
+}
+
+}  // namespace waymark

@@ -1,0 +1,52 @@
+// The index at one moment. It never changes, so a search needs no lock.
+#pragma once
+
+#include <functional>
+
+#include "base/time.hpp"
+#include "index/segment.hpp"
+
+namespace waymark {
+
+// What multiplies a page's score, for one's own evidence and for recency.
+struct Boosts {
+  std::vector<std::uint8_t> pages;  // 0 for a retired page, and past the last.
+  std::vector<float> ranges;        // The highest of each; 0 if all are retired.
+  float highest = 0;
+  std::uint32_t live = 0;
+
+  static float value(std::uint8_t code) { return code == 0 ? 0 : 1 + static_cast<float>(code - 1) / 512; }
+};
+
+// A segment, and what has happened to its pages since it was written.
+struct Part {
+  std::shared_ptr<const Segment> segment;
+  std::shared_ptr<const Boosts> boosts;
+  bool tainted = false;  // It holds something forgotten: its file is gone, and it serves until it is rebuilt.
+  float peak_scale = 1;  // For the default model.
+
+  bool is_live(std::uint32_t page) const { return boosts->pages[page] != 0; }
+  PageId first() const { return segment->pages().front().id; }
+  PageId last() const { return segment->pages().back().id; }
+};
+
+// `is_live` is called for each page in turn.
+Part make_part(std::shared_ptr<const Segment> segment, Day today,
+               const std::function<bool(const PageFacts&)>& is_live);
+
+// Changes the copy alone.
+void retire(Part& part, std::span<const PageId> ids);
+
+struct Snapshot {
+  Snapshot(std::vector<Part> oldest_first, Day day);
+
+  LengthFactors factors_for(Model model) const;
+
+  std::vector<Part> parts;
+  Day today;      // Of the boosts.
+  Counts totals;  // Retired pages count until they are dropped, as they do in each term's counts.
+  Languages languages = 0;
+  LengthFactors factors;  // For the default model.
+};
+
+}  // namespace waymark

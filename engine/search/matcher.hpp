@@ -1,0 +1,125 @@
+// Reads a plan's terms in one segment, and tells where its clauses occur in a page. For one thread.
+#pragma once
+
+#include "search/plan.hpp"
+
+namespace waymark {
+
+using Positions = std::vector<std::uint32_t>;
+
+[[gnu::noinline]] inline void sort_distinct(Positions& positions) {
+  std::ranges::sort(positions);
+  positions.erase(std::unique(positions.begin(), positions.end()), positions.end());
+}
+
+class Matcher {
+ public:
+  // Postings that remember the last range asked for.
+  class List {
+   public:
+    List(const PostingsHead& head, std::uint32_t segment_pages) : postings(head, segment_pages) {}
+
+    const Postings::InRange& in(std::uint32_t range) {
+      if (range != range_) found_ = postings.find(range_ = range);
+      return found_;
+    }
+
+    Postings postings;
+
+   private:
+    std::uint32_t range_ = ~0U;
+    Postings::InRange found_;
+  };
+
+  Matcher(const Plan& plan, const Segment& segment, std::span<const TermList> lists)
+      : plan_(plan), segment_(segment) {
+    lists_.reserve(lists.size());
+    ends_.resize(plan.slots.size() + 1);
+    for (const TermList& list : lists) {
+      lists_.emplace_back(list.head, segment.size());
+      ends_[list.slot + 1] = static_cast<std::uint16_t>(lists_.size());
+    }
+    for (std::size_t slot = 1; slot < ends_.size(); ++slot)
+      ends_[slot] = std::max(ends_[slot], ends_[slot - 1]);
+  }
+
+  std::span<List> lists(SlotNumber slot) {
+    return {lists_.data() + ends_[slot], lists_.data() + ends_[slot + 1]};
+  }
+
+  PageMask pages_with(SlotNumber slot, std::uint32_t range) {
+    PageMask pages = 0;
+    for (List& list : lists(slot)) pages |= list.in(range).pages;
+    return pages;
+  }
+
+  bool matches(std::uint32_t page) {
+    bool wanting = plan_.wants_optional;
+    for (const Clause& clause : plan_.clauses) {
+      if (clause.need == Need::optional) {
+        wanting = wanting && !occurs(clause, page);
+      } else if (occurs(clause, page) != (clause.need == Need::required)) {
+        return false;
+      }
+    }
+    return !wanting;
+  }
+
+  // Where the pattern starts, in order. Valid until the next call.
+  const Positions& starts(const Pattern& pattern, std::uint32_t page) {
+    thread_local Positions starts;
+    thread_local Positions others;
+    const Pattern::Step first = pattern.steps.front();
+    read(first.slot, page, starts);
+    for (std::uint32_t& start : starts) start -= first.offset;
+    // Those that would start before the page have wrapped around, and go with the ones past the limit.
+    const std::uint32_t limit = pattern.in_title ? segment_.pages()[page].title_words : 1U << 31;
+    std::erase_if(starts, [&](std::uint32_t start) { return start >= limit; });
+    for (std::size_t step = 1; step < pattern.steps.size() && !starts.empty(); ++step) {
+      read(pattern.steps[step].slot, page, others);
+      keep_followed(starts, others, pattern.steps[step].offset);
+    }
+    return starts;
+  }
+
+ private:
+  bool occurs(const Clause& clause, std::uint32_t page) {
+    for (const Pattern& pattern : clause.any) {
+      if ((pages_with(pattern.steps.front().slot, page / kRangePages) >> (page % kRangePages) & 1) == 0)
+        continue;
+      if ((pattern.steps.size() == 1 && !pattern.in_title) || !starts(pattern, page).empty()) return true;
+    }
+    return false;
+  }
+
+  void read(SlotNumber slot, std::uint32_t page, Positions& out) {
+    out.clear();
+    int sources = 0;
+    for (List& list : lists(slot)) {
+      const Postings::InRange found = list.in(page / kRangePages);
+      if ((found.pages >> (page % kRangePages) & 1) == 0) continue;
+      list.postings.positions(found.posting(page % kRangePages), out);
+      ++sources;
+    }
+    if (sources > 1) sort_distinct(out);
+  }
+
+  static void keep_followed(Positions& starts, const Positions& others, std::uint32_t offset) {
+    std::size_t kept = 0;
+    for (std::size_t at = 0, other = 0; at < starts.size() && other < others.size();) {
+      const std::uint32_t wanted = starts[at] + offset;
+      const std::uint32_t there = others[other];
+      if (wanted == there) starts[kept++] = starts[at];
+      at += wanted <= there ? 1 : 0;
+      other += there <= wanted ? 1 : 0;
+    }
+    starts.resize(kept);
+  }
+
+  const Plan& plan_;
+  const Segment& segment_;
+  absl::InlinedVector<List, 4> lists_;
+  absl::InlinedVector<std::uint16_t, 8> ends_;  // Of each slot's lists, after a 0.
+};
+
+}  // namespace waymark
