@@ -6,7 +6,13 @@ import { build } from "esbuild";
 import { manifests } from "./manifest.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const pages = { welcome: "Welcome to Waymark", popup: "Waymark", outbox: "Waymark outbox", frame: "Waymark" };
+const pages = {
+  welcome: "Welcome to Waymark",
+  popup: "Waymark",
+  outbox: "Waymark outbox",
+  cleared: "History cleared",
+  frame: "Waymark",
+};
 
 const html = (name, title) => `<!doctype html>
 <html lang="en">
@@ -27,6 +33,7 @@ for (const [browser, manifest] of Object.entries(manifests)) {
     entryPoints: {
       background: "src/background/main.ts",
       content: "src/content/main.ts",
+      article: "src/text/article.ts",
       ...Object.fromEntries(Object.keys(pages).map((name) => [name, `src/pages/${name}.tsx`])),
     },
     outdir,

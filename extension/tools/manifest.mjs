@@ -13,7 +13,7 @@ const common = {
   description: "Lifts the pages that ended your team's searches to the top of your usual search engine.",
   icons,
   incognito: "not_allowed",
-  permissions: ["bookmarks", "nativeMessaging", "storage", "webNavigation"],
+  permissions: ["bookmarks", "history", "nativeMessaging", "scripting", "storage", "webNavigation"],
   host_permissions: web,
   action: { default_popup: "popup.html", default_icon: icons },
   content_scripts: [{ matches: web, js: ["content.js"], run_at: "document_start" }],
@@ -31,12 +31,12 @@ export const manifests = {
     key: identity.key,
     // 135 is the first version that names the element behind a navigation.
     minimum_chrome_version: "135",
-    // Firefox starts content scripts in tabs that are already open; Chromium has to be asked.
-    permissions: [...common.permissions, "scripting"],
     background: { service_worker: "background.js" },
   },
   firefox: {
     ...common,
+    // Its PDF viewer takes no content script, so a PDF is copied on its way there.
+    permissions: [...common.permissions, "webRequest", "webRequestBlocking", "webRequestFilterResponse"],
     background: { scripts: ["background.js"] },
     // 147 is the first version with the Navigation API.
     browser_specific_settings: { gecko: { id: identity.firefox, strict_min_version: "147.0" } },

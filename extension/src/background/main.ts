@@ -2,9 +2,10 @@
 // are added here, and each waits for the services. They resume in the order in which they were called.
 import type { Reply } from "../shared/messages";
 import { messageOf } from "../shared/text";
+import { copyPdf, isShownPdf } from "./passing-pdfs";
 import { answer, type Request } from "./requests";
 import { startServices } from "./services";
-import { enterOpenTabs } from "./tabs";
+import { enterOpenTabs, isFirefox } from "./tabs";
 
 const services = startServices();
 
@@ -55,13 +56,39 @@ chrome.webNavigation.onCommitted.addListener(async (details) => {
   const { tabId, frameId, url, transitionType: transition, transitionQualifiers: qualifiers } = details;
   if (frameId !== 0) return;
   const commit = { url, time: Math.round(details.timeStamp), transition, qualifiers };
-  await (await services).recorder.update(tabId, (trail) => trail.committed(commit));
+  const { recorder, texts } = await services;
+  await Promise.all([recorder.update(tabId, (trail) => trail.committed(commit)), texts.movedOn(tabId)]);
 });
 
 chrome.tabs.onRemoved.addListener(async (tab) => {
-  await (await services).recorder.closed(tab, Date.now());
+  const { recorder, texts } = await services;
+  await Promise.all([recorder.closed(tab, Date.now()), texts.movedOn(tab)]);
 });
 
 chrome.bookmarks.onCreated.addListener(async (_, { url }) => {
-  if (url) await (await services).recorder.bookmarked(url, Date.now());
+  if (url) await (await services).recorder.updateAll((trail) => trail.bookmarked(url, Date.now()));
 });
+
+chrome.history.onVisited.addListener(async (item) => {
+  await (await services).deletions.visited(item);
+});
+
+chrome.history.onVisitRemoved.addListener(async ({ allHistory, urls = [] }) => {
+  const time = Date.now();
+  const { deletions } = await services;
+  await (allHistory ? deletions.cleared(time) : deletions.removed(urls, time));
+});
+
+if (isFirefox()) {
+  // Only a PDF waits for the services. Firefox holds the response until the promise settles.
+  const watch = async (response: chrome.webRequest.OnHeadersReceivedDetails) => {
+    const { tabId, url } = response;
+    const { policy, texts } = await services;
+    if (policy.records(url)) copyPdf(response).then((offer) => texts.passed(tabId, url, offer));
+  };
+  chrome.webRequest.onHeadersReceived.addListener(
+    (response) => (isShownPdf(response) ? watch(response) : undefined) as undefined,
+    { urls: ["http://*/*", "https://*/*"], types: ["main_frame"] },
+    ["blocking", "responseHeaders"],
+  );
+}

@@ -1,10 +1,11 @@
 // Keeps a trail for each tab, and queues the events that the trails give.
+import { pageKey } from "../engines/rules";
 import type { ActivityEvent } from "../shared/api";
 import type { Courier } from "./courier";
 import type { Policy } from "./policy";
 import type { Rankings } from "./rankings";
 import type { SessionMap } from "./session-map";
-import { emptyTrail, Trail, type TrailState } from "./trail";
+import { currentStop, emptyTrail, type Stop, stopAt, Trail, type TrailState } from "./trail";
 
 /** A page's last report can arrive after its tab has closed. */
 const LAST_REPORT_MS = 5000;
@@ -41,22 +42,34 @@ export class Recorder {
       }),
     );
     const changed = JSON.stringify(state) !== before;
-    const written = this.#writes.then(async () => {
+    return this.inTurn(async () => {
       for (const event of events) if (event.type === "visit") Object.assign(event, await whereabouts(tab));
       await Promise.all([this.courier.send(events), changed && this.trails.save(key)]);
     });
+  }
+
+  /** Runs `write` after all earlier writes to the queue, and before all later ones. */
+  inTurn<T>(write: () => Promise<T>): Promise<T> {
+    const written = this.#writes.then(write);
     this.#writes = written.catch(() => {}); // The caller hears of a failure; later writes go on.
     return written;
   }
 
+  stopAt(tab: number, url: string): Stop | undefined {
+    return stopAt(this.#trailOf(tab), url);
+  }
+
+  shows(tab: number, url: string): boolean {
+    return currentStop(this.#trailOf(tab))?.key === pageKey(url);
+  }
+
   opened(tab: number, opener: number, url: string, time: number): Promise<void> {
-    const source = this.trails.entries.get(String(opener)) ?? emptyTrail();
+    const source = this.#trailOf(opener);
     return this.update(tab, (trail) => trail.opened(source, url, time));
   }
 
-  async bookmarked(url: string, time: number): Promise<void> {
-    const tabs = [...this.trails.entries.keys()].map(Number);
-    await Promise.all(tabs.map((tab) => this.update(tab, (trail) => trail.bookmarked(url, time))));
+  async updateAll(change: (trail: Trail) => void): Promise<void> {
+    await Promise.all([...this.trails.entries.keys()].map((tab) => this.update(Number(tab), change)));
   }
 
   closed(tab: number, time: number): Promise<void> {
@@ -65,5 +78,9 @@ export class Recorder {
       this.trails.save(String(tab));
     }, LAST_REPORT_MS);
     return this.update(tab, (trail) => trail.closed(time));
+  }
+
+  #trailOf(tab: number): TrailState {
+    return this.trails.entries.get(String(tab)) ?? emptyTrail();
   }
 }

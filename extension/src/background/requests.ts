@@ -11,15 +11,16 @@ import { webUrl } from "../shared/urls";
 import type { Services } from "./services";
 import { checkedResults, checkedSignal } from "./signals";
 import type { Command } from "./store";
-import { notify } from "./tabs";
+import { addScript, notify } from "./tabs";
 
-const SCREENS = ["welcome.html", "popup.html", "outbox.html"];
+const SCREENS = ["welcome.html", "popup.html", "outbox.html", "cleared.html"];
 
 type Handlers<R extends Requests> = {
   [K in keyof R]: (body: Parameters<R[K]>[0]) => ReturnType<R[K]> | Promise<ReturnType<R[K]>>;
 };
 
-function forPage({ agent, policy, rankings, recorder }: Services, tab: number): Handlers<PageRequests> {
+function forPage(services: Services, tab: number): Handlers<PageRequests> {
+  const { agent, policy, rankings, recorder, texts } = services;
   return {
     isRecorded({ url }) {
       // Even while paused: only an open port hears of `waymark resume`.
@@ -29,6 +30,8 @@ function forPage({ agent, policy, rankings, recorder }: Services, tab: number): 
     report({ url, signals }) {
       return recorder.update(tab, (trail) => trail.reported({ url, signals: signals.map(checkedSignal) }));
     },
+    text: (offer) => texts.offer(tab, offer.url, offer),
+    loadReadability: () => addScript(tab, "article.js"),
     rank({ url, query, results, revisit }) {
       return rankings.plan(tab, { url, query: tidy(query), results: checkedResults(results) }, revisit);
     },
@@ -50,7 +53,7 @@ function forFrame({ rankings, recorder }: Services, tab: number): Handlers<Frame
   };
 }
 
-function forScreen({ store, agent, policy, courier, publish }: Services): Handlers<ScreenRequests> {
+function forScreen({ store, agent, policy, courier, texts, publish }: Services): Handlers<ScreenRequests> {
   async function change(command: Command) {
     const stored = courier.send([command]);
     publish();
@@ -58,13 +61,14 @@ function forScreen({ store, agent, policy, courier, publish }: Services): Handle
     courier.hurry();
   }
   return {
-    state: ({ url }) => ({
+    state: ({ url = "", tab }) => ({
       consented: policy.consented,
       paused: policy.settings.paused,
       queued: store.length,
       queueFull: store.full,
       problem: courier.problem,
-      site: policy.site(url ?? ""),
+      site: policy.site(url),
+      text: tab !== undefined && webUrl(url) ? texts.fateAt(tab, url) : undefined,
     }),
     async consent() {
       if (!policy.consented) await store.remember({ browser: crypto.randomUUID() });

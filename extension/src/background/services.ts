@@ -2,28 +2,33 @@
 import { host } from "../../identity.json";
 import { Agent } from "./agent";
 import { Courier } from "./courier";
+import { Deletions, type Entry } from "./deletions";
 import { Policy } from "./policy";
 import { type Ranking, Rankings } from "./rankings";
 import { Recorder } from "./recorder";
 import { SessionMap } from "./session-map";
 import { Store } from "./store";
 import { notifyAll } from "./tabs";
+import { Texts } from "./texts";
 import { showState } from "./toolbar";
 import type { TrailState } from "./trail";
 
 export type Services = Awaited<ReturnType<typeof startServices>>;
 
 export async function startServices() {
-  const [store, trails, remembered] = await Promise.all([
+  const [store, trails, remembered, entries] = await Promise.all([
     Store.open(),
     SessionMap.open<TrailState>("trail"),
     SessionMap.open<Ranking>("ranking"),
+    SessionMap.open<Entry>("history"),
   ]);
   const agent = new Agent(() => chrome.runtime.connectNative(host));
   const policy = new Policy(store);
   const courier = new Courier(store, agent);
   const rankings = new Rankings(remembered, policy, agent);
   const recorder = new Recorder(trails, policy, rankings, courier);
+  const texts = new Texts(policy, recorder, courier);
+  const deletions = new Deletions(entries, policy, store, recorder, courier);
 
   const read = () => ({ consented: policy.consented, ...policy.settings, problem: courier.problem });
   let published = JSON.stringify(read());
@@ -37,6 +42,7 @@ export async function startServices() {
   };
 
   courier.onAttempt = publish;
+  courier.onHidden = () => chrome.tabs.create({ url: "cleared.html" });
   agent.onSettings = (settings) => {
     store.remember({ settings });
     publish();
@@ -45,5 +51,5 @@ export async function startServices() {
   showState(read());
   if (policy.consented) agent.connect();
   courier.hurry();
-  return { store, agent, policy, courier, rankings, recorder, publish };
+  return { store, agent, policy, courier, rankings, recorder, texts, deletions, publish };
 }

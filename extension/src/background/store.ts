@@ -9,7 +9,26 @@ export type Command =
   | { method: "pause" | "resume"; params: { time: number } }
   | { method: "sites.block" | "sites.unblock"; params: { site: string } };
 
-export type Item = ActivityEvent | Command;
+/** A page's text, or its PDF in base64. */
+export interface TextParcel {
+  parcel: "text" | "pdf";
+  id: string;
+  visit: string;
+  time: number;
+  tab: number;
+  /** The address and the time of the visit, by which a deletion finds this. */
+  url: string;
+  visited: number;
+  body: Blob;
+}
+
+/**
+ * What is large or must not linger travels in a blob. Reading the queue does not load a blob, and browsers
+ * keep it apart from the database's journal. The body of a change of history is its parameters, in JSON.
+ */
+export type Parcel = TextParcel | { parcel: "history.deleted" | "history.cleared"; body: Blob };
+
+export type Item = ActivityEvent | Command | Parcel;
 
 export interface Facts {
   /** This browser's id at the agent. It is drawn at consent, so it also stands for it. */
@@ -19,14 +38,18 @@ export interface Facts {
 }
 
 interface Schema extends DBSchema {
-  queue: { key: number; value: Item; indexes: { commands: string } };
+  queue: { key: number; value: Item; indexes: { commands: string; parcels: string } };
   facts: { key: "facts"; value: Facts };
 }
 
 /** Weeks of browsing. Past this, new events are dropped rather than fill the disk. */
 export const QUEUE_CAPACITY = 200_000;
+/** Text gives way long before events do: at this many bytes of it, or with the queue half full. */
+export const TEXT_CAPACITY = 128 << 20;
 
 export const isCommand = (item: Item): item is Command => "method" in item;
+export const isParcel = (item: Item): item is Parcel => "parcel" in item;
+const isText = (item: Item): item is TextParcel => isParcel(item) && "visit" in item;
 
 export class Store {
   private constructor(
@@ -34,19 +57,42 @@ export class Store {
     public facts: Facts,
     /** The commands in the queue, oldest first. */
     readonly commands: Command[],
+    /** The texts in the queue, by key. */
+    private readonly texts: Map<number, TextParcel>,
     public length: number,
   ) {}
 
   static async open(): Promise<Store> {
-    const db = await openDB<Schema>("waymark", 1, {
-      upgrade(db) {
-        db.createObjectStore("queue", { autoIncrement: true }).createIndex("commands", "method");
-        db.createObjectStore("facts");
+    const db = await openDB<Schema>("waymark", 2, {
+      upgrade(db, version, _, transaction) {
+        if (version < 1) {
+          db.createObjectStore("queue", { autoIncrement: true }).createIndex("commands", "method");
+          db.createObjectStore("facts");
+        }
+        transaction.objectStore("queue").createIndex("parcels", "parcel");
       },
     });
-    const keys = (await db.getAllKeysFromIndex("queue", "commands")).sort((a, b) => a - b);
-    const commands = (await Promise.all(keys.map((key) => db.get("queue", key)))) as Command[];
-    return new Store(db, (await db.get("facts", "facts")) ?? {}, commands, await db.count("queue"));
+    const listed = async (index: "commands" | "parcels") => {
+      const [keys, items] = await Promise.all([
+        db.getAllKeysFromIndex("queue", index),
+        db.getAllFromIndex("queue", index),
+      ]);
+      return items.map((item, at) => [keys[at] as number, item] as const).sort(([a], [b]) => a - b);
+    };
+    const [commands, parcels, facts = {}, length] = await Promise.all([
+      listed("commands"),
+      listed("parcels"),
+      db.get("facts", "facts"),
+      db.count("queue"),
+    ]);
+    const texts = new Map(parcels.flatMap(([key, item]) => (isText(item) ? [[key, item] as const] : [])));
+    return new Store(
+      db,
+      facts,
+      commands.map(([, item]) => item as Command),
+      texts,
+      length,
+    );
   }
 
   get full(): boolean {
@@ -62,11 +108,32 @@ export class Store {
   /** `commands` changes at once; the promise says when the items are stored. */
   async append(items: Item[]): Promise<void> {
     const commands = items.filter(isCommand);
-    const kept = this.full ? commands : items;
+    const kept = this.full ? items.filter((item) => isCommand(item) || isParcel(item)) : items;
     this.commands.push(...commands);
     const transaction = this.db.transaction("queue", "readwrite");
     await Promise.all([...kept.map((item) => transaction.store.add(item)), transaction.done]);
     this.length += kept.length;
+  }
+
+  /** Stores a text in place of its visit's earlier ones. False if there is no room. */
+  async appendText(text: TextParcel): Promise<boolean> {
+    const superseded = (other: TextParcel) => other.visit === text.visit && other.id !== text.id;
+    const others = [...this.texts.values()].filter((other) => !superseded(other));
+    const bytes = others.reduce((sum, { body }) => sum + body.size, text.body.size);
+    if (bytes > TEXT_CAPACITY || this.length >= QUEUE_CAPACITY / 2) return false;
+    const key = await this.db.add("queue", text).catch(() => undefined); // The disk may be full.
+    if (key === undefined) return false;
+    this.texts.set(key, text);
+    this.length++;
+    await this.dropTexts(superseded);
+    return true;
+  }
+
+  async dropTexts(matches: (text: TextParcel) => boolean): Promise<void> {
+    const keys = [...this.texts].filter(([, text]) => matches(text)).map(([key]) => key);
+    for (const key of keys) this.texts.delete(key);
+    this.length -= keys.length;
+    await Promise.all(keys.map((key) => this.db.delete("queue", key)));
   }
 
   /** The oldest items, with the keys to remove them by. */
@@ -79,7 +146,8 @@ export class Store {
   /** Removes a leading part of what `head` gave. */
   async remove(entries: { key: number; item: Item }[]): Promise<void> {
     await this.db.delete("queue", IDBKeyRange.upperBound(entries.at(-1)?.key ?? 0));
-    this.length -= entries.length;
+    // A text may have been dropped while it was on its way.
+    this.length -= entries.filter(({ key, item }) => !isText(item) || this.texts.delete(key)).length;
     this.commands.splice(0, entries.filter(({ item }) => isCommand(item)).length);
   }
 }

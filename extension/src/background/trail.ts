@@ -4,7 +4,7 @@
 // fixed order. So a report finds its visit by the page's address, and waits if it is early.
 import { engineAt, pageKey, redirectTarget } from "../engines/rules";
 import type { ActivityEvent, ShownResult, VisitEvent } from "../shared/api";
-import type { Report, Search, Signal } from "../shared/messages";
+import type { Bar, Report, Search, Signal, TextFate } from "../shared/messages";
 import { storableUrl, webUrl } from "../shared/urls";
 import { plainEvent } from "./signals";
 
@@ -17,11 +17,18 @@ const FORM_OUTCOME_MS = 2000;
 const TYPED = ["typed", "generated", "keyword", "keyword_generated"];
 
 /** A visit that the tab may come back to. */
-interface Stop {
+export interface Stop {
   visit: string;
+  time: number;
   key: string;
   url: string;
   query?: string;
+  barred?: Bar;
+  /** The page has changed its query, and may now show something other than `url`. */
+  drifted?: boolean;
+  text?: TextFate;
+  /** Of the text that was last queued. */
+  digest?: string;
 }
 
 /** How the tab got to a page. */
@@ -64,6 +71,21 @@ export interface Surroundings {
 export const emptyTrail = (): TrailState => ({ stops: [], showing: false, requested: [], early: [] });
 
 export const currentStop = (state: TrailState) => (state.showing ? state.stops.at(-1) : undefined);
+
+/** The visit that a page at this address speaks for; none while a new visit to it is on its way. */
+export function stopAt(state: TrailState, address: string): Stop | undefined {
+  const key = pageKey(address);
+  const stop = state.stops.findLast((other) => other.key === key);
+  return stop !== currentStop(state) && pageKey(state.requested.at(-1) ?? "") === key ? undefined : stop;
+}
+
+/** Whether a parameter has taken another value, as `?v=1` may become `?v=2`. */
+function changesParameter(from: string, to: string): boolean {
+  const now = new URL(to).searchParams;
+  return [...new URL(from).searchParams].some(([name]) => {
+    return now.has(name) && now.get(name) !== new URL(from).searchParams.get(name);
+  });
+}
 
 const justSubmitted = ({ submitted }: TrailState, time: number) =>
   submitted !== undefined && time - submitted < FORM_OUTCOME_MS;
@@ -118,10 +140,10 @@ export class Trail {
     if (present && currentStop(this.state)?.key !== key) {
       this.#arrive(url, present.time, UNEXPLAINED, this.#find(key));
     }
-    const { requested, early } = this.state;
-    let stop = this.#find(key);
+    const { early } = this.state;
+    let stop = stopAt(this.state, url);
     if (!this.around.records(url)) return;
-    if (!stop || (stop !== currentStop(this.state) && pageKey(requested.at(-1) ?? "") === key)) {
+    if (!stop) {
       this.state.early = [...early, report].slice(-MAX_EARLY_REPORTS);
       return;
     }
@@ -131,6 +153,8 @@ export class Trail {
         this.departing(signal.to, signal.byUser, signal.byForm);
       } else if (signal.type === "route") {
         this.#routed(stop, url, signal);
+      } else if (stop.barred === "deleted" || (signal.type === "title" && stop.drifted)) {
+        // It would be filed under a visit that it does not belong to.
       } else if (signal.type === "search") {
         stop = this.#searched(stop, url, signal);
       } else if (signal.type !== "present") {
@@ -146,6 +170,18 @@ export class Trail {
   bookmarked(url: string, time: number): void {
     const stop = currentStop(this.state);
     if (stop?.key === pageKey(url)) this.#note(stop, "bookmark", time);
+  }
+
+  /** What was kept stays kept, whatever the page shows later. */
+  noteText(visit: string, text: TextFate): void {
+    const stop = this.state.stops.find((other) => other.visit === visit);
+    const known = stop?.text?.fate;
+    if (stop && known !== "kept" && !(known === "unreadable" && text.fate === "queued")) stop.text = text;
+  }
+
+  /** Those visits are being forgotten. Showing one of their pages again begins a new visit. */
+  deleted(matches: (stop: Stop) => boolean): void {
+    for (const stop of this.state.stops) if (matches(stop)) stop.barred = "deleted";
   }
 
   closed(time: number): void {
@@ -175,6 +211,7 @@ export class Trail {
     if (kind === "replace" && !engineAt(to) && path(to) === path(url)) {
       // The page keeps its state in the query: a map's position, or what is being typed.
       stop.key = key;
+      stop.drifted = key !== pageKey(stop.url) && (stop.drifted || byUser || changesParameter(stop.url, to));
     } else if (kind === "traverse") {
       this.#arrive(to, time, UNEXPLAINED, this.#find(key));
     } else {
@@ -201,7 +238,8 @@ export class Trail {
   }
 
   /** Shows `known` again, or else begins a visit. */
-  #arrive(address: string, time: number, origin: Origin, known?: Stop): Stop | undefined {
+  #arrive(address: string, time: number, origin: Origin, earlier?: Stop): Stop | undefined {
+    const known = earlier?.barred === "deleted" ? undefined : earlier;
     if (known !== currentStop(this.state)) this.#leave(time);
     // A form puts its values in the query of the address that it asks for.
     const form = origin.how === "form" || origin === UNEXPLAINED;
@@ -212,7 +250,10 @@ export class Trail {
       this.state.showing = false;
       return undefined;
     }
-    const stop = known ?? { visit: crypto.randomUUID(), key: pageKey(address), url };
+    const key = pageKey(address);
+    // The outcome of a form may repeat its values, and without its query an address names another page.
+    const barred = origin.how === "form" ? "form" : pageKey(url) === key ? undefined : "address";
+    const stop: Stop = known ?? { visit: crypto.randomUUID(), time, key, url, barred };
     this.state.stops = [...this.state.stops.filter((other) => other !== stop), stop].slice(-MAX_STOPS);
     this.state.showing = true;
     if (known) {
@@ -238,7 +279,8 @@ export class Trail {
     this.state.showing = false;
   }
 
-  #note({ visit, url }: Stop, type: "leave" | "return" | "bookmark", time: number): void {
+  #note({ visit, url, barred }: Stop, type: "leave" | "return" | "bookmark", time: number): void {
+    if (barred === "deleted") return;
     if (this.around.records(url)) this.around.emit({ id: crypto.randomUUID(), visit, time, type });
   }
 

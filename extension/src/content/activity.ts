@@ -30,6 +30,9 @@ export class Activity {
   #depth = 0;
   #sentDepth = 0;
   #titles: string[] = [];
+  #titleAtPress?: string;
+  /** The title of the route before, which stays in place until the new one has loaded. */
+  #staleTitle?: string;
 
   constructor(private readonly reporter: Reporter) {
     listen(window, INPUTS, () => {
@@ -38,6 +41,7 @@ export class Activity {
     });
     listen(window, ["pointerdown", "click", "keydown"], () => {
       this.#lastPress = performance.now();
+      this.#titleAtPress = document.title;
     });
     listen(window, ["pageshow", "visibilitychange"], () => this.#attendIfInFront());
     // A script can move the focus within the page while nobody is there.
@@ -84,6 +88,21 @@ export class Activity {
     setTimeout(() => this.flush(), SETTLE_MS);
   }
 
+  /** The document has gone on to another page of its own. `renamed`: only its address is new. */
+  moved(renamed: boolean): void {
+    const before = (this.justPressed ? this.#titleAtPress : undefined) ?? this.#titles.at(-1);
+    if (!renamed) this.#staleTitle = before ?? this.#staleTitle;
+    this.#titleAtPress = undefined;
+    this.restart();
+    this.flushSoon();
+  }
+
+  /** The page shows its own content, so the title that it has now is its own too. */
+  contentShown(): void {
+    this.#staleTitle = undefined;
+    this.reporter.send(...this.#newTitle());
+  }
+
   /** Drops what has gathered, and begins as on a new page. */
   restart(): void {
     this.#clock = new AttentionClock();
@@ -96,7 +115,7 @@ export class Activity {
   #newTitle(): Observation[] {
     const { title } = document;
     // Once the address has changed, the title may belong to either page.
-    const settled = this.reporter.url === location.href;
+    const settled = this.reporter.url === location.href && title !== this.#staleTitle;
     if (!settled || !title || title === this.#titles.at(-1) || this.#titles.length >= MAX_TITLES) return [];
     this.#titles.push(title);
     return [{ type: "title", title }];

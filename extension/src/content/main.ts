@@ -3,7 +3,9 @@ import { readQuery } from "../engines/read";
 import { engineAt, pageKey } from "../engines/rules";
 import type { Notice } from "../shared/messages";
 import { Activity } from "./activity";
+import { offerCachedPdf } from "./cached-pdf";
 import { listen } from "./listen";
+import { PageText } from "./page-text";
 import { Reporter } from "./reporter";
 import { type Arrival, ResultPage } from "./result-page";
 
@@ -25,6 +27,8 @@ const arrivalBy = (kind?: NavigationType | null): Arrival =>
 function start(late: boolean): void {
   const reporter = new Reporter(late);
   const activity = new Activity(reporter);
+  const isPdf = document.contentType === "application/pdf";
+  const text = isPdf ? undefined : new PageText(reporter, () => activity.contentShown());
   let resultPage: ResultPage | undefined;
 
   function watchResults(arrival: Arrival, inDocument = false): void {
@@ -37,7 +41,10 @@ function start(late: boolean): void {
   }
 
   listen<NavigateEvent>(navigation, ["navigate"], ({ destination, userInitiated, sourceElement }) => {
-    if (destination.sameDocument) return;
+    if (destination.sameDocument) {
+      if (pageKey(destination.url) !== pageKey(reporter.url)) text?.leaving(activity.justPressed);
+      return;
+    }
     const byUser = userInitiated || activity.justPressed;
     const byForm = sourceElement?.matches("form, button, input") ?? false;
     activity.flush({ type: "depart", to: destination.url, byUser, byForm });
@@ -53,8 +60,9 @@ function start(late: boolean): void {
       reporter.url = to;
       if (!moved) return;
       reporter.moved();
-      activity.restart();
-      activity.flushSoon();
+      const renamed = kind === "replace" && !activity.justPressed;
+      activity.moved(renamed);
+      text?.moved(renamed);
       // A search that the page's script made by itself would be a probe of the pool.
       watchResults(kind === "traverse" || activity.justPressed ? arrivalBy(kind) : "already open", true);
     },
@@ -67,6 +75,10 @@ function start(late: boolean): void {
   // A page that was hidden, frozen or in the back-forward cache may have missed a notice.
   listen(document, ["visibilitychange"], () => document.hidden || reporter.refresh());
   reporter.onResume.push(() => resultPage?.report());
+  if (isPdf) {
+    reporter.onResume.push(() => offerCachedPdf(reporter));
+    offerCachedPdf(reporter);
+  }
 
   reporter.refresh();
   watchResults(late ? "already open" : arrivalBy(navigation.activation?.navigationType));

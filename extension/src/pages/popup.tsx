@@ -1,12 +1,14 @@
 import { render } from "preact";
+import { useEffect } from "preact/hooks";
 import type { State } from "../shared/messages";
 import { count } from "../shared/text";
 import { AgentProblem, agentStatus, ask, Heading, useLoaded } from "./common/screen";
+import { PageTextNote } from "./page-text-note";
 import "./popup.css";
 
 async function loadState(): Promise<State> {
   const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
-  return ask("state", { url: tab?.url });
+  return ask("state", { url: tab?.url, tab: tab?.id });
 }
 
 function Setting(props: { id: string; name: string; detail: string; action: string; onClick(): void }) {
@@ -23,7 +25,7 @@ function Setting(props: { id: string; name: string; detail: string; action: stri
   );
 }
 
-function Settings({ state: { consented, paused, site }, reload }: { state: State; reload(): void }) {
+function Settings({ state: { consented, paused, site, text }, reload }: { state: State; reload(): void }) {
   if (!consented) {
     const open = () => chrome.tabs.create({ url: "welcome.html" });
     return <Setting id="start" name="Off" detail="Nothing is recorded yet" action="Set up" onClick={open} />;
@@ -46,6 +48,7 @@ function Settings({ state: { consented, paused, site }, reload }: { state: State
           onClick={() => ask("setBlocked", { site: site.name, blocked: !site.blocked }).then(reload)}
         />
       )}
+      {text && <PageTextNote text={text} />}
     </>
   );
 }
@@ -63,11 +66,22 @@ function Backlog({ state: { queued, queueFull, problem }, reachable }: { state: 
 function Popup() {
   const status = useLoaded(agentStatus);
   const state = useLoaded(loadState, [status.value, status.problem]);
+  // What becomes of the page's text is noted in the session's storage, perhaps while the popup is open.
+  useEffect(() => chrome.storage.session.onChanged.addListener(state.reload), []);
+  const hidden = status.value?.hidden ?? 0;
   const pools = status.value?.pools ?? [];
   const waiting = pools.reduce((sum, pool) => sum + pool.waiting, 0);
   return (
     <main>
       <Heading>Waymark</Heading>
+      {hidden > 0 && (
+        <p class="notice warning" id="hidden">
+          {count(hidden, "visit")} from a cleared history {hidden === 1 ? "is" : "are"} hidden.{" "}
+          <a href="cleared.html" target="_blank" rel="noopener">
+            Erase or keep?
+          </a>
+        </p>
+      )}
       {state.value && <Settings state={state.value} reload={state.reload} />}
       <AgentProblem of={status} />
       {state.value && <Backlog state={state.value} reachable={status.value !== undefined} />}

@@ -11,6 +11,10 @@ function Terms() {
           <h2>Recorded on this computer</h2>
           <ul>
             <li>The address and title of each page that you visit, and the link that led there</li>
+            <li>
+              <strong>The text of those pages and PDFs</strong>, so that you can search it. That includes
+              pages where you are signed in
+            </li>
             <li>Your queries on Google, Bing and DuckDuckGo, and the results shown</li>
             <li>Time spent on a page, how far you scroll, and how many tabs and windows are open</li>
             <li>That you copied, pasted, searched within, printed, saved, bookmarked or submitted</li>
@@ -19,7 +23,8 @@ function Terms() {
         <section class="panel">
           <h2>Never recorded</h2>
           <ul>
-            <li>Keystrokes, what you enter in forms, or what is on the clipboard</li>
+            <li>Keystrokes, what you enter in forms and editors, or what is on the clipboard</li>
+            <li>The text of a page that asks for a password</li>
             <li>Anything in a private window, or while Waymark is paused</li>
             <li>
               Anything on a blocked site. Well-known mail, chat, banking and health sites start out blocked
@@ -28,6 +33,13 @@ function Terms() {
           </ul>
         </section>
       </div>
+      <section class="panel">
+        <h2>Deleting history deletes it here too</h2>
+        <p>
+          When you delete a page from this browser’s history, Waymark forgets it. When you clear all history,
+          Waymark hides those visits and asks whether to erase them.
+        </p>
+      </section>
       <section class="panel">
         <h2>Nothing is shared until you approve it</h2>
         <p>
@@ -67,7 +79,8 @@ function Welcome() {
       <Heading>Welcome to Waymark</Heading>
       <p class="lead">
         Waymark notices which page ended a search. When you or a member of your pool searches for something
-        similar, that page rises to the top, with the reason beside it.
+        similar, that page rises to the top, with the reason beside it. It also lets you search everything
+        that you have read.
       </p>
       <Terms />
       <AgentProblem of={status} />

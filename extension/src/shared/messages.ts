@@ -53,6 +53,44 @@ export type Card =
   | { kind: "reasons"; raised: boolean; reasons: string[] }
   | { kind: "added"; url: string; title: string; reasons: string[] };
 
+/** Why a page offers no text. */
+export const PAGE_REASONS = [
+  "password",
+  "editor",
+  "typed",
+  "form",
+  "empty",
+  "unchanged",
+  "uncached",
+  "incomplete",
+  "large",
+] as const;
+
+/** A `rough` text was read in haste, and is better than none. A `pdf` is in base64. */
+export type PageText =
+  { text: string; rough: boolean } | { pdf: string } | { withheld: (typeof PAGE_REASONS)[number] };
+
+/** Why a visit takes no text, whatever its page offers. */
+export type Bar = "form" | "address" | "deleted";
+
+/** What became of a page's text. */
+export interface TextFate {
+  fate:
+    | "kept"
+    | "unread"
+    | "queued"
+    | "blocked"
+    | "paused"
+    | "results"
+    | "unrecorded"
+    | "full"
+    | "unreadable"
+    | Bar
+    | (typeof PAGE_REASONS)[number];
+  /** The agent's own words. */
+  detail?: string;
+}
+
 export interface State {
   consented: boolean;
   paused: boolean;
@@ -62,6 +100,7 @@ export interface State {
   /** Why the queue is not moving. */
   problem?: string;
   site?: { name: string; blocked: boolean };
+  text?: TextFate;
 }
 
 export const SCREEN_METHODS = [
@@ -70,6 +109,8 @@ export const SCREEN_METHODS = [
   "outbox.list",
   "outbox.approve",
   "outbox.discard",
+  "history.hidden",
+  "history.decide",
 ] as const satisfies Method[];
 export type ScreenMethod = (typeof SCREEN_METHODS)[number];
 
@@ -77,6 +118,9 @@ export type ScreenMethod = (typeof SCREEN_METHODS)[number];
 export type PageRequests = {
   isRecorded(body: { url: string }): boolean;
   report(body: Report): void;
+  /** False if it should be offered again. */
+  text(body: PageText & { url: string }): boolean;
+  loadReadability(body: { url: string }): void;
   rank(body: Search & { revisit: boolean }): Plan | undefined;
 };
 
@@ -89,7 +133,7 @@ export type FrameRequests = {
 
 /** From the extension's own screens. */
 export type ScreenRequests = {
-  state(body: { url?: string }): State;
+  state(body: { url?: string; tab?: number }): State;
   consent(body: null): void;
   setPaused(body: { paused: boolean }): void;
   setBlocked(body: { site: string; blocked: boolean }): void;
