@@ -1,6 +1,6 @@
 // Each test looks for a word in all that the browser sent to the host, so the agent cannot hide a leak.
 import assert from "node:assert/strict";
-import { arrived, copyText, follow, shows, until } from "./support/member.mjs";
+import { arrived, copyText, follow, pressControl, shows, until } from "./support/member.mjs";
 import { article, numberedResults } from "./support/pages.mjs";
 import { inEachBrowser } from "./support/suite.mjs";
 
@@ -107,7 +107,10 @@ inEachBrowser("privacy", async (t, { web, desk, profile }) => {
       <form action="/new" target="_blank"><input name="b" id="new"></form>`;
     web.page(`${site}?page=2&access_token=secretword`, article("Forms", forms));
     const page = await desk.open(`${site}?page=2&access_token=secretword`);
-    await copyText(page);
+    // What is copied is no part of the page's text, or the two could not be told apart.
+    await page.$eval("#same", (field) => Object.assign(field, { value: "secretword" }).select());
+    await page.focus("#same");
+    await pressControl(page, "x");
     await page.type("#new", "secretword\n");
     await desk.tabAt(`${site}new?b=secretword`);
     await page.bringToFront();
@@ -120,6 +123,5 @@ inEachBrowser("privacy", async (t, { web, desk, profile }) => {
       assert.deepEqual([visit.how, visit.from], ["form", from]);
     }
     await assertNeverSent("secretword");
-    await assertNeverSent("worth copying");
   });
 });

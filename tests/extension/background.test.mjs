@@ -8,6 +8,7 @@ requirePackage("fake-indexeddb/auto");
 const { IDBFactory } = requirePackage("fake-indexeddb");
 const { Agent, backoff } = await importSource("background/agent.ts");
 const { startServices } = await importSource("background/services.ts");
+const { QUEUE_CAPACITY, TEXT_CAPACITY } = await importSource("background/store.ts");
 const { answer } = await importSource("background/requests.ts");
 
 const SETTINGS = { paused: false, blocked: ["example.org"], allowed: ["docs.example.org"] };
@@ -112,6 +113,60 @@ test("batches are bounded in number and in size", options, async () => {
     assert.equal(call.params.events.length, length);
     call.reply({ result: {} });
   }
+});
+
+const text = (visit, body, parcel = "text") => ({
+  parcel,
+  id: crypto.randomUUID(),
+  visit,
+  time: 1,
+  body: new Blob([body]),
+});
+
+test("a visit's newer text takes the place of its older one, after a restart too", options, async () => {
+  const first = await start();
+  await first.store.append([event(1)]);
+  await first.store.appendText(text("v", "old"));
+  const { courier, store, next } = await start({ restart: true });
+  const head = await next();
+  await courier.sendText(text("v", "new"));
+  assert.equal(store.length, 2);
+  head.reply({ result: {} });
+  assert.deepEqual(
+    (await next()).params.events.map(({ text }) => text),
+    ["new"],
+  );
+});
+
+test("with the agent away, text is refused while there is still room for events", async () => {
+  const { store } = await start();
+  const megabyte = new Blob([new Uint8Array(1 << 20)]);
+  const half = new Blob(Array(TEXT_CAPACITY >> 21).fill(megabyte));
+  const stored = [];
+  for (const item of [text("a", half), text("b", half), text("c", "x")])
+    stored.push(await store.appendText(item));
+  await store.append([event(1)]);
+  assert.deepEqual([stored, store.length], [[true, true, false], 3]);
+
+  await store.dropTexts(({ visit }) => visit === "a");
+  assert.equal(await store.appendText(text("c", "x")), true);
+  store.length = QUEUE_CAPACITY / 2;
+  assert.deepEqual([await store.appendText(text("d", "x")), store.full], [false, false]);
+});
+
+test("a PDF that keeps ending the connection does not hold up the queue", options, async () => {
+  const { courier, calls } = await start();
+  await courier.sendText(text("v", "JVBERi0x", "pdf"));
+  await courier.send([event(1)]);
+  const methods = [];
+  while (methods.at(-1) !== "events.record") {
+    const call = calls.shift();
+    if (!call) await sleep(5);
+    else if (call.method === "settings") call.reply({ result: SETTINGS });
+    else methods.push(call.method);
+    if (call?.method === "pages.pdf") call.port.drop();
+  }
+  assert.deepEqual(methods, ["pages.pdf", "pages.pdf", "pages.pdf", "events.record"]);
 });
 
 test("the longest site rule decides, and built-in sites are blocked before the agent is heard", async () => {

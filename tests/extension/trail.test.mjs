@@ -130,3 +130,36 @@ test("going back among posted searches resumes the one with that query", () => {
   report(url, { type: "search", query: "one", results: [] });
   assert.deepEqual(having("search"), [0, 1, 0]);
 });
+
+test("a visit takes no text or title once its address may name something else", () => {
+  const drifts = (from, to, byUser) => {
+    const { state, go, report, having } = tab();
+    go(A + from);
+    report(A + from, { type: "route", to: A + to, kind: "replace", byUser });
+    report(A + to, { type: "title", title: "Other" });
+    assert.equal(having("title").length, state.stops[0].drifted ? 0 : 1);
+    return state.stops[0].drifted;
+  };
+  assert.equal(drifts("?v=1", "?v=2", false), true);
+  assert.equal(drifts("", "?filter=word", true), true);
+  assert.equal(drifts("?v=1&from=mail", "?v=1&lang=en", false), false);
+
+  const { state, commit } = tab();
+  commit(`${A}item?id=7`, "reload");
+  commit(`${A}item`, "reload");
+  commit(`${A}thanks`, "form_submit");
+  assert.deepEqual(
+    state.stops.map(({ barred }) => barred),
+    ["address", undefined, "form"],
+  );
+});
+
+test("nothing more is told of a deleted visit, and reloading its page begins a new one", () => {
+  const { trail, go, report, events, having } = tab();
+  go(A);
+  trail.deleted(({ url }) => url === A);
+  report(A, { type: "title", title: "Gone" });
+  go(A, "reload");
+  report(A, { type: "copy" });
+  assert.deepEqual([events.map(({ type }) => type), having("copy")], [["visit", "visit", "copy"], [1]]);
+});

@@ -13,9 +13,11 @@ export async function until(what, probe) {
   const notYet = (error) => {
     cause = error;
   };
-  return poll(`there is ${what}`, () => patient().catch(notYet)).catch(({ message }) => {
-    throw new Error(message, { cause });
-  });
+  return poll(`there is ${what}`, () => patient().catch(notYet)).catch(
+    ({ message }) => {
+      throw new Error(message, { cause });
+    },
+  );
 }
 
 export const textOf = (frame) => frame.evaluate(() => document.body.textContent);
@@ -146,11 +148,34 @@ export class Desk {
     await popup.close();
   }
 
+  /** Waits until the popup, opened over the tab in front, shows `outcome`. */
+  async popupShows(outcome) {
+    const popup = await this.screen("popup", { active: false });
+    await shows(popup, outcome).catch(async (error) => {
+      throw new Error(`${error.message}; the popup says: ${await textOf(popup)}`);
+    });
+    await popup.close();
+  }
+
+  /** Opens a tab that automation need not enter, such as a PDF's. Gives a function that closes it. */
+  async openUnattended(url) {
+    const id = await this.home.evaluate(async (tab) => (await chrome.tabs.create(tab)).id, { url });
+    return () => this.home.evaluate((tab) => chrome.tabs.remove(tab), id);
+  }
+
   /** While unplugged, no new host starts. */
   unplug(unplugged = true) {
     const path = join(this.#folder, "unplugged");
     if (unplugged) writeFileSync(path, "");
     else rmSync(path, { force: true });
+  }
+
+  /** Plugs the host in again, and has the extension connect without waiting out its backoff. */
+  async replug() {
+    this.unplug(false);
+    const request = { type: "agent", body: { method: "status", params: {} } };
+    const ask = (message) => chrome.runtime.sendMessage(message);
+    await until("a connection", async () => (await this.home.evaluate(ask, request)).value);
   }
 
   /** Everything that this browser has sent to a host. */
@@ -173,6 +198,16 @@ export class Desk {
   /** Waits for the `nth` event of that type at that address. */
   event(url, type, nth = 1) {
     return until(`${type} ${nth} at ${url}`, () => this.eventsAt(url, type)[nth - 1]);
+  }
+
+  /** Waits for a text of that address that matches, and gives it. */
+  async text(url, pattern = /./) {
+    const found = () => this.eventsAt(url, "text").find(({ text }) => pattern.test(text));
+    return (await until(`the text ${pattern} at ${url}`, found)).text;
+  }
+
+  calls(method) {
+    return this.sent().flatMap((call) => (call.method === method ? [call.params] : []));
   }
 
   /** Returns once everything that happened before has been sent and acknowledged. */

@@ -101,3 +101,31 @@ export function numberedResults(topic, length = 8) {
     snippet: "A few words from the page.",
   }));
 }
+
+/** A PDF of one page. `padding` bytes of comment make it as large as a test needs. */
+export function pdf(text, padding = 0) {
+  const content = `BT /F1 12 Tf 20 100 Td (${text}) Tj ET`;
+  const objects = [
+    "<< /Type /Catalog /Pages 2 0 R >>",
+    "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+    "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 200] /Contents 4 0 R /Resources << /Font << /F1 5 0 R >> >> >>",
+    `<< /Length ${content.length} >>\nstream\n${content}\nendstream`,
+    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+  ];
+  let file = `%PDF-1.4\n%${"x".repeat(padding)}\n`;
+  let table = "xref\n0 6\n0000000000 65535 f \n";
+  for (const [at, object] of objects.entries()) {
+    table += `${String(file.length).padStart(10, "0")} 00000 n \n`;
+    file += `${at + 1} 0 obj\n${object}\nendobj\n`;
+  }
+  return `${file}${table}trailer\n<< /Size 6 /Root 1 0 R >>\nstartxref\n${file.length}\n%%EOF\n`;
+}
+
+/** Paragraphs enough for an article, each of which names the topic. */
+export function prose(topic, paragraphs = 6) {
+  const sentence = "is described here at some length, with commas, so that it reads like an article. ";
+  return Array.from(
+    { length: paragraphs },
+    (_, at) => `<p>Part ${at} of ${topic} ${sentence.repeat(3)}</p>`,
+  ).join("");
+}

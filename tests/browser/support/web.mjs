@@ -57,6 +57,15 @@ export async function startWeb() {
       pages.set(url.href, page);
       return address;
     },
+    /** Serves a PDF. Gives a list that gathers the method of each request for it. */
+    pdf(address, file, headers = {}) {
+      const served = [];
+      web.page(address, (response) => {
+        served.push(response.req.method);
+        response.writeHead(200, { "content-type": "application/pdf", ...headers }).end(file);
+      });
+      return served;
+    },
     redirect(address, location) {
       return web.page(address, (response) => response.writeHead(302, { location }).end());
     },
