@@ -42,6 +42,7 @@ for (const [browser, manifest] of Object.entries(manifests)) {
     logLevel: "warning",
   });
   await cp(join(root, "static"), outdir, { recursive: true });
+  await cp(join(root, "node_modules/@mozilla/readability/LICENSE.md"), join(outdir, "article.LICENSE.txt"));
   await writeFile(join(outdir, "manifest.json"), `${JSON.stringify(manifest, null, 2)}\n`);
   for (const [name, title] of Object.entries(pages)) {
     await writeFile(join(outdir, `${name}.html`), html(name, title));

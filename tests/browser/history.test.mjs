@@ -83,19 +83,10 @@ inEachBrowser("the browser's history", async (t, { web, desk, profile }) => {
       await profile.json("stop");
       const url = web.page(at("queuedword"), article("Queued", "lingeringword"));
       const page = await read(url);
-      const queuedText = () =>
-        desk.home.evaluate(async () => {
-          const done = (request) =>
-            new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-          const db = await done(indexedDB.open("waymark"));
-          const items = await done(db.transaction("queue").objectStore("queue").getAll());
-          db.close();
-          return (await Promise.all(items.map(({ body }) => body?.text()))).join();
-        });
-      assert.match(await queuedText(), /lingeringword/);
+      assert.ok(desk.extensionHolds("lingeringword"));
       await history("deleteUrl", { url });
-      await until("the deletion in the queue", async () => /queuedword/.test(await queuedText()));
-      assert.doesNotMatch(await queuedText(), /lingeringword/);
+      await until("the deletion in the queue", () => desk.extensionHolds(`"urls":["${url}"]`));
+      assert.ok(!desk.extensionHolds("lingeringword"));
       await page.close();
 
       await deleting(() => desk.replug());

@@ -31,9 +31,27 @@ function fakePort(calls) {
   return port;
 }
 
+/** The extension's private file system. */
+function fakeFolder() {
+  const files = new Map();
+  return {
+    keys: () => files.keys(),
+    removeEntry: async (name) => files.delete(name),
+    getFileHandle: async (name) => ({
+      getFile: async () => files.get(name),
+      createWritable: async () => ({ write: (body) => files.set(name, body), close() {} }),
+    }),
+  };
+}
+
 /** Starts a background. With `restart`, it finds what the last one stored. */
 async function start({ restart = false } = {}) {
-  if (!restart) globalThis.indexedDB = new IDBFactory();
+  if (!restart) {
+    globalThis.indexedDB = new IDBFactory();
+    const folder = fakeFolder();
+    const value = { storage: { getDirectory: async () => folder } };
+    Object.defineProperty(globalThis, "navigator", { value, configurable: true });
+  }
   const calls = [];
   const nothing = async () => ({});
   globalThis.chrome = {
@@ -115,21 +133,19 @@ test("batches are bounded in number and in size", options, async () => {
   }
 });
 
-const text = (visit, body, parcel = "text") => ({
-  parcel,
-  id: crypto.randomUUID(),
-  visit,
-  time: 1,
-  body: new Blob([body]),
-});
+/** A text parcel and its body. */
+function text(visit, content, parcel = "text") {
+  const body = new Blob([content]);
+  return [{ parcel, id: crypto.randomUUID(), visit, time: 1, bytes: body.size }, body];
+}
 
 test("a visit's newer text takes the place of its older one, after a restart too", options, async () => {
   const first = await start();
   await first.store.append([event(1)]);
-  await first.store.appendText(text("v", "old"));
+  await first.store.appendText(...text("v", "old"));
   const { courier, store, next } = await start({ restart: true });
   const head = await next();
-  await courier.sendText(text("v", "new"));
+  await courier.sendText(...text("v", "new"));
   assert.equal(store.length, 2);
   head.reply({ result: {} });
   assert.deepEqual(
@@ -144,19 +160,19 @@ test("with the agent away, text is refused while there is still room for events"
   const half = new Blob(Array(TEXT_CAPACITY >> 21).fill(megabyte));
   const stored = [];
   for (const item of [text("a", half), text("b", half), text("c", "x")])
-    stored.push(await store.appendText(item));
+    stored.push(await store.appendText(...item));
   await store.append([event(1)]);
   assert.deepEqual([stored, store.length], [[true, true, false], 3]);
 
   await store.dropTexts(({ visit }) => visit === "a");
-  assert.equal(await store.appendText(text("c", "x")), true);
+  assert.equal(await store.appendText(...text("c", "x")), true);
   store.length = QUEUE_CAPACITY / 2;
-  assert.deepEqual([await store.appendText(text("d", "x")), store.full], [false, false]);
+  assert.deepEqual([await store.appendText(...text("d", "x")), store.full], [false, false]);
 });
 
 test("a PDF that keeps ending the connection does not hold up the queue", options, async () => {
   const { courier, calls } = await start();
-  await courier.sendText(text("v", "JVBERi0x", "pdf"));
+  await courier.sendText(...text("v", "JVBERi0x", "pdf"));
   await courier.send([event(1)]);
   const methods = [];
   while (methods.at(-1) !== "events.record") {
@@ -167,6 +183,15 @@ test("a PDF that keeps ending the connection does not hold up the queue", option
     if (call?.method === "pages.pdf") call.port.drop();
   }
   assert.deepEqual(methods, ["pages.pdf", "pages.pdf", "pages.pdf", "events.record"]);
+});
+
+test("consent to earlier terms does not count, and agreeing again keeps the browser's id", async () => {
+  const { store, policy, ask } = await start();
+  const { browser } = store.facts;
+  await store.remember({ terms: undefined });
+  assert.equal(policy.records("https://a.example/"), false);
+  await ask(POPUP, "consent");
+  assert.deepEqual([policy.records("https://a.example/"), store.facts.browser], [true, browser]);
 });
 
 test("the longest site rule decides, and built-in sites are blocked before the agent is heard", async () => {

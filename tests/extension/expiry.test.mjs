@@ -37,8 +37,13 @@ test("a page is not forgotten while the history has it under another address", (
     { url: "https://www.a.example/docs/?b=2&a=1", title: "Docs" },
     { url: "https://a.example/notes.txt" },
     { url: "http://a.example/redirected" },
+    { url: "https://www.youtube.com/watch?v=1", title: "Video" },
   ];
-  const kept = ["http://a.example/docs?a=1&b=2&utm_source=x#part", "https://a.example/notes.txt#end"];
+  const kept = [
+    "http://a.example/docs?a=1&b=2&utm_source=x#part",
+    "https://a.example/notes.txt#end",
+    "https://www.youtube.com/watch?v=1&t=9",
+  ];
   const gone = ["https://a.example/docs?a=2", "https://a.example/redirected", "https://b.example/docs"];
   assert.deepEqual(whollyGone([...kept, ...gone], { entries }), gone);
 });

@@ -27,7 +27,8 @@ const INVALID_PARAMS = -32602;
 /** Nor must anything else that can never succeed. */
 function unlessHopeless(error: unknown): undefined {
   const refused = error instanceof Refusal && error.code === INVALID_PARAMS;
-  const lost = error instanceof DOMException && /^Not(Found|Readable)Error$/.test(error.name);
+  // A body was dropped on its way, or a crash cut it short.
+  const lost = /^(NotFound|NotReadable|Syntax)Error$/.test((error as Error).name);
   if (!refused && !lost) throw error;
 }
 
@@ -68,8 +69,8 @@ export class Courier {
   }
 
   /** False if there is no room for it. */
-  async sendText(text: TextParcel): Promise<boolean> {
-    const stored = await this.store.appendText(text);
+  async sendText(text: TextParcel, body: Blob): Promise<boolean> {
+    const stored = await this.store.appendText(text, body);
     this.#schedule(GATHER_MS);
     return stored;
   }
@@ -128,19 +129,20 @@ export class Courier {
 
   async #deliverParcel(item: Parcel): Promise<void> {
     const browser = this.#browser;
+    const body = await this.store.bodies.read(item.id);
     if (item.parcel === "pdf") {
-      this.onPdf(item, await this.#deliverPdf(item));
+      this.onPdf(item, await this.#deliverPdf(item, body));
     } else if (item.parcel === "text") {
       const { id, visit, time } = item;
-      const event = { id, visit, time, type: "text" as const, text: await item.body.text() };
+      const event = { id, visit, time, type: "text" as const, text: await body.text() };
       await this.agent.call("events.record", { browser, events: [event] });
     } else {
-      const answer = await this.agent.call(item.parcel, { ...JSON.parse(await item.body.text()), browser });
+      const answer = await this.agent.call(item.parcel, { ...JSON.parse(await body.text()), browser });
       if ("hidden" in answer && answer.hidden.some((hidden) => hidden.browser === browser)) this.onHidden();
     }
   }
 
-  async #deliverPdf({ id, visit, time, body }: TextParcel): Promise<Result<"pages.pdf">> {
+  async #deliverPdf({ id, visit, time }: TextParcel, body: Blob): Promise<Result<"pages.pdf">> {
     // Only an attempt that finds the agent there counts.
     await this.agent.call("settings", {});
     this.#pdf = { id, attempts: this.#pdf.id === id ? this.#pdf.attempts + 1 : 1 };

@@ -79,7 +79,7 @@ export class Deletions {
   }
 
   async cleared(time: number): Promise<void> {
-    if (!this.policy.consented) return;
+    if (!this.store.facts.browser) return;
     await Promise.all([
       this.#send("history.cleared", { time }, (_, visited) => visited <= time),
       ...[...this.gained.entries.keys()].map((url) => this.#drop(url)),
@@ -87,7 +87,7 @@ export class Deletions {
   }
 
   async removed(urls: string[], time: number): Promise<void> {
-    if (!this.policy.consented) return;
+    if (!this.store.facts.browser) return;
     this.#waiting = { urls: [...(this.#waiting?.urls ?? []), ...urls], time };
     const work = this.#work.then(async () => {
       const removal = this.#waiting;
@@ -168,7 +168,9 @@ export class Deletions {
       this.recorder.updateAll((trail) => trail.deleted((stop) => covers(stop.url, stop.time))),
       this.recorder.inTurn(async () => {
         await this.store.dropTexts(({ url, visited }) => covers(url, visited));
-        await this.courier.send([{ parcel, body: new Blob([JSON.stringify(params)]) }]);
+        const id = crypto.randomUUID();
+        await this.store.bodies.write(id, new Blob([JSON.stringify(params)]));
+        await this.courier.send([{ parcel, id }]);
       }),
     ]);
     this.courier.hurry();

@@ -1,6 +1,7 @@
 // Browsers report their own expiry of old history exactly as they report a deletion by the user. These
 // rules tell the two apart, and where they cannot, they take it for expiry: erasing cannot be undone.
-import { essentialUrl, webUrl } from "../shared/urls";
+import { sites } from "../../../schemas/url-parameters.json";
+import { essentialUrl, listed, webUrl } from "../shared/urls";
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 1440 * MINUTE_MS;
@@ -30,12 +31,20 @@ export function expiryHorizon({ entries, cut }: Remaining, firefox: boolean, now
 
 const siteOf = (url: string) => /^https?:\/\/(?:www\.)?([^/]*)/.exec(url)?.[1];
 
-/** Equal for all addresses that the agent takes for one page. */
+/** Equal for all addresses that the agent takes for one page, and for a few more. */
 export function looseKey(address: string): string {
   const url = webUrl(essentialUrl(address));
   if (!url) return "";
-  url.searchParams.sort();
-  return `${siteOf(url.href)}${url.pathname.replace(/\/+$/, "")}${url.search}${url.hash}`;
+  const onSite = (pattern: string) => `.${url.hostname}.`.includes(`.${pattern.replace(/^\*\.|\.\*$/, "")}.`);
+  const rules = sites.filter(({ hosts }) => hosts.some(onSite));
+  const cut = rules.flatMap((rule) => rule.cut);
+  const query = [...url.searchParams].filter(([name]) => !listed(cut, name.toLowerCase())).sort();
+  const segments = rules.flatMap((rule) => rule.segments ?? []);
+  const path = url.pathname.split("/").filter((part) => part && !segments.includes(part.split("=")[0] ?? ""));
+  const unescaped = path
+    .join("/")
+    .replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number(`0x${hex}`)));
+  return JSON.stringify([siteOf(url.href), unescaped, query, url.hash]);
 }
 
 /**
@@ -43,10 +52,10 @@ export function looseKey(address: string): string {
  * so an old `page#section` that expires must not take this week's visits to `page` with it.
  */
 export function whollyGone(removed: string[], { entries }: Remaining): string[] {
-  const sites = new Set(removed.map(siteOf));
+  const hosts = new Set(removed.map(siteOf));
   const left = new Set<string>();
   for (const { url = "", title } of entries) {
-    if (!sites.has(siteOf(url))) continue;
+    if (!hosts.has(siteOf(url))) continue;
     // Firefox also lists what only redirected, and has no title for it.
     left.add(title ? looseKey(url) : essentialUrl(url));
   }

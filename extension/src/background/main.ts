@@ -12,7 +12,7 @@ const services = startServices();
 chrome.runtime.onInstalled.addListener(async ({ reason }) => {
   if (reason !== "install" && reason !== "update") return;
   const { policy } = await services;
-  if (reason === "install" && !policy.consented) await chrome.tabs.create({ url: "welcome.html" });
+  if (!policy.consented) await chrome.tabs.create({ url: "welcome.html" });
   await enterOpenTabs();
 });
 

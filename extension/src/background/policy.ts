@@ -5,6 +5,9 @@ import type { Settings } from "../shared/api";
 import { webUrl } from "../shared/urls";
 import type { Command, Store } from "./store";
 
+/** Raised whenever more is recorded than the first-run page has said, so that the user is asked again. */
+export const TERMS = 2;
+
 const DEFAULTS: Settings = {
   paused: false,
   blocked: Object.values(builtIn).filter(Array.isArray).flat(),
@@ -24,7 +27,7 @@ export class Policy {
   constructor(private readonly store: Pick<Store, "facts" | "commands">) {}
 
   get consented(): boolean {
-    return this.store.facts.browser !== undefined;
+    return this.store.facts.terms === TERMS;
   }
 
   get settings(): Settings {

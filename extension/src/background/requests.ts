@@ -8,6 +8,7 @@ import {
 } from "../shared/messages";
 import { tidy } from "../shared/text";
 import { webUrl } from "../shared/urls";
+import { TERMS } from "./policy";
 import type { Services } from "./services";
 import { checkedResults, checkedSignal } from "./signals";
 import type { Command } from "./store";
@@ -71,7 +72,7 @@ function forScreen({ store, agent, policy, courier, texts, publish }: Services):
       text: tab !== undefined && webUrl(url) ? texts.fateAt(tab, url) : undefined,
     }),
     async consent() {
-      if (!policy.consented) await store.remember({ browser: crypto.randomUUID() });
+      await store.remember({ browser: store.facts.browser ?? crypto.randomUUID(), terms: TERMS });
       agent.connect();
       publish();
     },

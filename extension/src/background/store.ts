@@ -3,6 +3,7 @@
 // however long the queue is.
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { ActivityEvent, Settings } from "../shared/api";
+import { Bodies } from "./bodies";
 
 /** A change of settings. It waits in the same queue as events, so the agent sees both in order. */
 export type Command =
@@ -19,20 +20,22 @@ export interface TextParcel {
   /** The address and the time of the visit, by which a deletion finds this. */
   url: string;
   visited: number;
-  body: Blob;
+  bytes: number;
 }
 
 /**
- * What is large or must not linger travels in a blob. Reading the queue does not load a blob, and browsers
- * keep it apart from the database's journal. The body of a change of history is its parameters, in JSON.
+ * What is large or must not linger has its body in a file, named by its id. The body of a change of history
+ * is its parameters, in JSON.
  */
-export type Parcel = TextParcel | { parcel: "history.deleted" | "history.cleared"; body: Blob };
+export type Parcel = TextParcel | { parcel: "history.deleted" | "history.cleared"; id: string };
 
 export type Item = ActivityEvent | Command | Parcel;
 
 export interface Facts {
-  /** This browser's id at the agent. It is drawn at consent, so it also stands for it. */
+  /** This browser's id at the agent. It is drawn at the first consent. */
   browser?: string;
+  /** The version of the first-run page that the user agreed to. */
+  terms?: number;
   /** The agent's settings, as last heard. */
   settings?: Settings;
 }
@@ -54,6 +57,7 @@ const isText = (item: Item): item is TextParcel => isParcel(item) && "visit" in 
 export class Store {
   private constructor(
     private readonly db: IDBPDatabase<Schema>,
+    readonly bodies: Bodies,
     public facts: Facts,
     /** The commands in the queue, oldest first. */
     readonly commands: Command[],
@@ -88,6 +92,7 @@ export class Store {
     const texts = new Map(parcels.flatMap(([key, item]) => (isText(item) ? [[key, item] as const] : [])));
     return new Store(
       db,
+      await Bodies.open(new Set(parcels.map(([, item]) => (item as Parcel).id))),
       facts,
       commands.map(([, item]) => item as Command),
       texts,
@@ -116,24 +121,30 @@ export class Store {
   }
 
   /** Stores a text in place of its visit's earlier ones. False if there is no room. */
-  async appendText(text: TextParcel): Promise<boolean> {
+  async appendText(text: TextParcel, body: Blob): Promise<boolean> {
     const superseded = (other: TextParcel) => other.visit === text.visit && other.id !== text.id;
     const others = [...this.texts.values()].filter((other) => !superseded(other));
-    const bytes = others.reduce((sum, { body }) => sum + body.size, text.body.size);
+    const bytes = others.reduce((sum, other) => sum + other.bytes, text.bytes);
     if (bytes > TEXT_CAPACITY || this.length >= QUEUE_CAPACITY / 2) return false;
-    const key = await this.db.add("queue", text).catch(() => undefined); // The disk may be full.
-    if (key === undefined) return false;
-    this.texts.set(key, text);
+    try {
+      await this.bodies.write(text.id, body);
+      this.texts.set(await this.db.add("queue", text), text);
+    } catch {
+      await this.bodies.remove(text.id); // The disk may be full.
+      return false;
+    }
     this.length++;
     await this.dropTexts(superseded);
     return true;
   }
 
   async dropTexts(matches: (text: TextParcel) => boolean): Promise<void> {
-    const keys = [...this.texts].filter(([, text]) => matches(text)).map(([key]) => key);
-    for (const key of keys) this.texts.delete(key);
-    this.length -= keys.length;
-    await Promise.all(keys.map((key) => this.db.delete("queue", key)));
+    const dropped = [...this.texts].filter(([, text]) => matches(text));
+    for (const [key] of dropped) this.texts.delete(key);
+    this.length -= dropped.length;
+    await Promise.all(
+      dropped.flatMap(([key, { id }]) => [this.db.delete("queue", key), this.bodies.remove(id)]),
+    );
   }
 
   /** The oldest items, with the keys to remove them by. */
@@ -146,6 +157,7 @@ export class Store {
   /** Removes a leading part of what `head` gave. */
   async remove(entries: { key: number; item: Item }[]): Promise<void> {
     await this.db.delete("queue", IDBKeyRange.upperBound(entries.at(-1)?.key ?? 0));
+    for (const { item } of entries) if (isParcel(item)) await this.bodies.remove(item.id);
     // A text may have been dropped while it was on its way.
     this.length -= entries.filter(({ key, item }) => !isText(item) || this.texts.delete(key)).length;
     this.commands.splice(0, entries.filter(({ item }) => isCommand(item)).length);

@@ -75,13 +75,22 @@ export class Texts {
 
   #queue(tab: number, stop: Stop, parcel: TextParcel["parcel"], body: Blob): Promise<void> {
     const { visit, url, time: visited } = stop;
-    const item = { parcel, id: crypto.randomUUID(), visit, time: Date.now(), tab, url, visited, body };
+    const item = {
+      parcel,
+      id: crypto.randomUUID(),
+      visit,
+      time: Date.now(),
+      tab,
+      url,
+      visited,
+      bytes: body.size,
+    };
     // In turn, so that it follows its visit, and a deletion that comes later finds it in the queue.
     return this.recorder
       .inTurn(async () => {
         const digest = await digestOf(body);
         if (digest === stop.digest || stop.barred === "deleted") return undefined;
-        if (!(await this.courier.sendText(item))) return "full";
+        if (!(await this.courier.sendText(item, body))) return "full";
         stop.digest = digest;
         return parcel === "pdf" ? "queued" : "kept";
       })

@@ -11,7 +11,7 @@ export function webUrl(text: string, base?: string): URL | undefined {
   return url.protocol === "https:" || url.protocol === "http:" ? url : undefined;
 }
 
-function listed(patterns: string[], name: string): boolean {
+export function listed(patterns: string[], name: string): boolean {
   return patterns.some((pattern) =>
     pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern,
   );

@@ -1,4 +1,5 @@
 // A member at their desk: a throwaway profile, and real browsers that reach it through the real host.
+import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { endianness, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -13,11 +14,9 @@ export async function until(what, probe) {
   const notYet = (error) => {
     cause = error;
   };
-  return poll(`there is ${what}`, () => patient().catch(notYet)).catch(
-    ({ message }) => {
-      throw new Error(message, { cause });
-    },
-  );
+  return poll(`there is ${what}`, () => patient().catch(notYet)).catch(({ message }) => {
+    throw new Error(message, { cause });
+  });
 }
 
 export const textOf = (frame) => frame.evaluate(() => document.body.textContent);
@@ -176,6 +175,13 @@ export class Desk {
     const request = { type: "agent", body: { method: "status", params: {} } };
     const ask = (message) => chrome.runtime.sendMessage(message);
     await until("a connection", async () => (await this.home.evaluate(ask, request)).value);
+  }
+
+  /** Whether any file in which the browser keeps extensions' data has these bytes. */
+  extensionHolds(text) {
+    const folders = ["storage", "Default/IndexedDB", "Default/File System", "Default/WebStorage"];
+    const paths = folders.map((folder) => join(this.#folder, "profile", folder));
+    return spawnSync("grep", ["-rqsF", "--", text, ...paths]).status === 0;
   }
 
   /** Everything that this browser has sent to a host. */
