@@ -26,6 +26,8 @@ function traces(profile, ...words) {
   return words.filter((word) => files.some((bytes) => bytes.includes(word)));
 }
 
+const found = async (profile, query) => (await profile.json("search", query)).results.map(({ url }) => url);
+
 async function reader(t, age = 0) {
   const profile = new Profile(t);
   const host = new Host(t, profile);
@@ -47,8 +49,10 @@ for (const [selector, value, gone] of [
     await profile.import(search("link order", [result(7), 120]));
     const counted = await profile.json("forget", selector, value, "--dry-run");
     assert.deepEqual(traces(profile, ...gone), gone);
+    assert.deepEqual(await found(profile, gone.at(-1)), [SECRET]);
     assert.deepEqual(await profile.json("forget", selector, value), counted);
     assert.deepEqual(traces(profile, ...gone), []);
+    assert.deepEqual(await found(profile, gone.join(" ")), []);
     assert.equal((await host.call("events.record", batch)).stored, 0);
     assert.deepEqual(traces(profile, ...gone), []);
     assert.equal((await top(profile, "link order")).url, result(7));
@@ -71,6 +75,20 @@ test("an import does not bring back a forgotten search", async (t) => {
   await profile.json("forget", "--url", SECRET);
   await profile.import(line);
   assert.deepEqual(traces(profile, "wildebeest", "zebra"), []);
+});
+
+test("an older export does not bring it back, here or beside a later one", async (t) => {
+  const { profile } = await reader(t);
+  const exported = async (name) => profile.file(name, (await profile.run(["export"])).stdout);
+  const older = await exported("older.jsonl");
+  await profile.json("forget", "--url", SECRET);
+  const elsewhere = new Profile(t);
+  await elsewhere.json("import", await exported("later.jsonl"));
+  for (const restored of [profile, elsewhere]) {
+    await restored.json("import", older);
+    assert.equal((await restored.json("status")).searches, 1);
+    assert.deepEqual(traces(restored, "quagga", TEXT), []);
+  }
 });
 
 test("retention erases what is older at once, and the rest when it falls due", async (t) => {
@@ -121,7 +139,9 @@ test("clearing a history hides its visits until the user decides", async (t) => 
   assert.deepEqual(await clear(), { hidden: [{ browser: "test", visits: 2 }] });
   assert.match((await profile.run(["hidden"])).stdout, /2 hidden visits/);
   assert.equal((await profile.json("sessions")).total, 0);
+  assert.deepEqual(await found(profile, TEXT), []);
   await profile.json("hidden", "keep");
+  assert.deepEqual(await found(profile, TEXT), [SECRET]);
   assert.equal((await profile.json("sessions")).total, 1);
   await clear();
   assert.equal((await profile.json("hidden", "erase", "test")).visits, 2);
