@@ -9,7 +9,7 @@ namespace waymark::cli {
 namespace {
 
 constexpr int kUsageError = 2;
-constexpr const char* kFreeWords = "QUERY";
+constexpr const char* kFreeWords = "WORDS";
 
 std::string chosen_path(const CLI::App& app) {
   std::string path = "waymark";
