@@ -1,4 +1,6 @@
 // The file "Bookmarks" of a Chromium profile.
+#include <ranges>
+
 #include "import/fields.hpp"
 #include "import/formats.hpp"
 #include "text/clean.hpp"
@@ -36,8 +38,7 @@ bool import_chromium_bookmarks(const JsonValue& root, Importer& importer) {
     }
     const std::string folder = subfolder(node.folder, node.json.text_or("name"));
     const std::vector<JsonValue> children = node.json["children"].items();
-    for (auto child = children.rbegin(); child != children.rend(); ++child)
-      stack.push_back({child->as_root(), folder});
+    for (const JsonValue& child : std::views::reverse(children)) stack.push_back({child.as_root(), folder});
   }
   return true;
 }

@@ -18,6 +18,10 @@ std::string make_id(Instant time, std::string_view context, std::string_view tex
                      to_hex(view(digest<10>(fmt::format("{}\n{}", context, text)))));
 }
 
+Event visit_event(const std::string& visit, Instant time, Arrival arrival) {
+  return {visit + 'v', visit, time, EventType::visit, 0, std::move(arrival)};
+}
+
 void add_stay(const std::string& visit, Instant arrived, double millis, std::vector<Event>& events) {
   millis = std::min(millis, kMaxSpanMillis);
   const Instant left = std::min(arrived + Millis(std::llround(millis)), kEndOfTime - Millis(1));

@@ -12,6 +12,8 @@ namespace waymark {
 // It follows from the content, so that importing a record again adds nothing.
 std::string make_id(Instant time, std::string_view context, std::string_view text);
 
+Event visit_event(const std::string& visit, Instant time, Arrival arrival);
+
 // The events of staying on a page for this long, and leaving it.
 void add_stay(const std::string& visit, Instant arrived, double millis, std::vector<Event>& events);
 

@@ -69,54 +69,69 @@ void History::add(const HistoryEntry& entry) {
   if (!time) throw std::invalid_argument("its time is not between 1970 and 2148");
   // A wrapper stands for its target, so that it cannot carry a blocked site or a credential in.
   const std::optional<Url> target = wrapped_target(address);
-  Arrival arrival{.url = target.value_or(address), .title = clean_text(entry.title), .how = entry.how};
   const Url& url = target ? *target : address;
   Seen seen{make_id(*time, "", url.text()), page_key(url), *time, target.has_value()};
-  const Seen* parent = find_parent(entry, seen, arrival.how);
-  const Seen* earlier = pages_.find(seen.page);
-  const LiveVisits::Match match = live_.find(seen.page, *time);
-  const bool parent_is_live = parent != nullptr && parent->live;
-  seen.live = match != LiveVisits::Match::none || (parent_is_live && parent->page == seen.page);
-  // On a recorded search's trail, its marks would enter the outbox by themselves.
-  if (parent != nullptr && !parent_is_live) arrival.from = parent->visit;
-
-  if (arrival.how != How::redirect || chain_entries_ >= kMaxChainEntries ||
-      !within(kMaxRedirectDelay, previous_.time, *time)) {
-    end_chain();
+  Arrival arrival{.url = url, .title = clean_text(entry.title), .how = entry.how};
+  if (const Seen* parent = find_parent(entry, seen, arrival.how)) {
+    // On a recorded search's trail, its marks would enter the outbox by themselves.
+    if (!parent->live) arrival.from = parent->visit;
+    seen.live = parent->live && parent->page == seen.page;
+    seen.on_trail = parent->on_trail;
   }
-  // Redirects can come back to an address within a millisecond.
-  if (std::ranges::find(chain_, seen.visit, &Event::visit) != chain_.end())
-    seen.visit = make_id(*time, arrival.from, url.text());
-  ++chain_entries_;
-  chain_is_live_ |= seen.live;
-  if (match == LiveVisits::Match::visit)
-    twins_.push_back({seen.visit + 'v', seen.visit, *time, EventType::visit, 0, Arrival{.url = url}});
-
-  std::optional<Search> search = search_of(entry, url);
-  seen.on_trail = search || (parent != nullptr && parent->on_trail);
-  const std::string asked = search ? search->engine + ' ' + search->query : "";
-  const Seen* same = search ? searches_.find(asked) : nullptr;
-  if (same != nullptr && !same->live && within(kMaxTimeAway, same->time, *time)) {
-    chain_.push_back({seen.visit + 'v', same->visit, *time, EventType::come_back});
-    seen.visit = same->visit;
+  join_chain(url, arrival, seen);
+  if (std::optional<Search> search = search_of(entry, url)) {
+    add_result_page(std::move(arrival), *std::move(search), seen);
   } else {
-    chain_.push_back({seen.visit + 'v', seen.visit, *time, EventType::visit, 0, std::move(arrival)});
-    if (search) chain_.push_back({seen.visit + 's', seen.visit, *time, EventType::search, 0, *search});
-    if (entry.stay_millis > 0) {
-      add_stay(seen.visit, *time, entry.stay_millis, chain_);
-      // Only a mark depends on the leaving, which would be a third of all events.
-      if (!seen.on_trail) chain_.pop_back();
-    }
-    // Links that are followed after going back continue the trail that first led here.
-    if (!search && entry.returned && earlier != nullptr && !earlier->live &&
-        within(kMaxTimeAway, earlier->time, *time))
-      std::tie(seen.visit, seen.on_trail) = std::tie(earlier->visit, earlier->on_trail);
+    add_page(entry, std::move(arrival), seen);
   }
-
-  if (search) searches_.put(asked, last_search_ = seen);
   rows_.put(entry.row, seen);
   pages_.put(seen.page, seen);
   previous_ = std::move(seen);
+}
+
+void History::join_chain(const Url& url, const Arrival& arrival, Seen& seen) {
+  if (arrival.how != How::redirect || chain_entries_ >= kMaxChainEntries ||
+      !within(kMaxRedirectDelay, previous_.time, seen.time)) {
+    end_chain();
+  }
+  ++chain_entries_;
+  // Redirects can come back to an address within a millisecond.
+  if (std::ranges::find(chain_, seen.visit, &Event::visit) != chain_.end())
+    seen.visit = make_id(seen.time, arrival.from, url.text());
+  const LiveVisits::Match match = live_.find(seen.page, seen.time);
+  if (match == LiveVisits::Match::visit) twins_.push_back(visit_event(seen.visit, seen.time, {.url = url}));
+  seen.live |= match != LiveVisits::Match::none;
+  chain_is_live_ |= seen.live;
+}
+
+void History::add_result_page(Arrival arrival, Search search, Seen& seen) {
+  const std::string asked = search.engine + ' ' + search.query;
+  const Seen* same = searches_.find(asked);
+  if (same != nullptr && !same->live && within(kMaxTimeAway, same->time, seen.time)) {
+    // With the id of a visit, which is what it becomes once the browser has dropped the earlier entry.
+    chain_.push_back({seen.visit + 'v', same->visit, seen.time, EventType::come_back});
+    seen.visit = same->visit;
+  } else {
+    chain_.push_back(visit_event(seen.visit, seen.time, std::move(arrival)));
+    chain_.push_back({seen.visit + 's', seen.visit, seen.time, EventType::search, 0, std::move(search)});
+  }
+  seen.on_trail = true;
+  searches_.put(asked, seen);
+  last_search_ = seen;
+}
+
+void History::add_page(const HistoryEntry& entry, Arrival arrival, Seen& seen) {
+  chain_.push_back(visit_event(seen.visit, seen.time, std::move(arrival)));
+  if (entry.stay_millis > 0) {
+    add_stay(seen.visit, seen.time, entry.stay_millis, chain_);
+    // Only a mark depends on the leaving, which would be a third of all events.
+    if (!seen.on_trail) chain_.pop_back();
+  }
+  // Links that are followed after going back continue the trail that first led here.
+  const Seen* earlier = entry.returned ? pages_.find(seen.page) : nullptr;
+  if (earlier == nullptr || earlier->live || !within(kMaxTimeAway, earlier->time, seen.time)) return;
+  seen.visit = earlier->visit;
+  seen.on_trail = earlier->on_trail;
 }
 
 void History::end_chain() {

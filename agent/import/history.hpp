@@ -50,6 +50,10 @@ class History {
   };
 
   const Seen* find_parent(const HistoryEntry& entry, const Seen& seen, How& how) const;
+  void join_chain(const Url& url, const Arrival& arrival, Seen& seen);
+  // These leave in `seen` the visit from which later links count.
+  void add_result_page(Arrival arrival, Search search, Seen& seen);
+  void add_page(const HistoryEntry& entry, Arrival arrival, Seen& seen);
   void end_chain();
 
   Importer& importer_;

@@ -16,9 +16,9 @@ void add_click(const JsonValue& click, const std::string& search, Instant search
   const std::optional<JsonValue> dwell = click.find("dwell");
   const double millis = dwell ? 1000 * dwell->number(0, std::numeric_limits<double>::max()) : 0;
   const std::string visit = make_id(time, search, url.text());
-  events.push_back(
-      {visit + 'v', visit, time, EventType::visit, 0,
-       Arrival{.url = url, .title = clean_text(click.text_or("title")), .from = search, .how = How::link}});
+  events.push_back(visit_event(
+      visit, time,
+      {.url = url, .title = clean_text(click.text_or("title")), .from = search, .how = How::link}));
   if (dwell) add_stay(visit, time, millis, events);
 }
 
@@ -30,7 +30,7 @@ std::vector<Event> events_of_search(const JsonValue& line, std::vector<std::stri
   const std::optional<JsonValue> member = line.find("member");
   const std::string visit = make_id(time, member ? member->dump() : "", search.query);
   std::vector<Event> events;
-  events.push_back({visit + 'v', visit, time, EventType::visit, 0, Arrival{}});
+  events.push_back(visit_event(visit, time, {}));
   events.push_back({visit + 's', visit, time, EventType::search, 0, std::move(search)});
   const std::optional<JsonValue> clicks = line.find("clicks");
   for (const JsonValue& click : clicks ? clicks->items(kMaxClicks) : std::vector<JsonValue>()) {
