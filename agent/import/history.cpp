@@ -54,6 +54,9 @@ const History::Seen* History::find_parent(const HistoryEntry& entry, const Seen&
     how = How::redirect;
     return wrapper;
   }
+  // Firefox does not note where a jump within a page came from.
+  if (how == How::link && previous_.page == seen.page && entry.url.find('#') != std::string_view::npos)
+    return &previous_;
   if (entry.from != 0 || how != How::link) return parent;
   // Some histories note no links, and Chromium has lost those from pages that trim their referrer, as engines
   // do.

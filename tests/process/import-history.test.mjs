@@ -113,6 +113,7 @@ test("what the extension recorded is not doubled, and gains no imported mark", a
   const profile = new Profile(t);
   await profile.json("pool", "create", "team", "--listen", "127.0.0.1:0");
   const start = Date.now();
+  const jump = { id: 9, at: 400, url: "https://good.example/new#part" };
   const events = [
     { visit: "r", at: 0, type: "visit", url: RESULTS, how: "typed" },
     { visit: "r", at: 0, type: "search", engine: "google", query: "café link order", results: [] },
@@ -122,9 +123,9 @@ test("what the extension recorded is not doubled, and gains no imported mark", a
   await new Host(t, profile).call("events.record", { browser: "b", events });
   const { visits, searches, repeated } = await profile.json(
     "import",
-    chromium(profile, VISITS, "History", start),
+    chromium(profile, [...VISITS, jump], "History", start),
   );
-  assert.deepEqual([visits, searches, repeated], [1, 0, 5]);
+  assert.deepEqual([visits, searches, repeated], [1, 0, 6]);
   assert.deepEqual((await profile.json("outbox", "list")).marks, []);
 
   await profile.json("import", chromium(profile, [filler[0]], "another browser's"));
