@@ -9,7 +9,8 @@ namespace {
 
 // Work is counted in rows written. This much takes a few tens of milliseconds.
 constexpr std::size_t kWorkPerTurn = 1536;
-constexpr std::size_t kWorkPerPage = 3;  // A visit, text or bookmark also changes its page's row.
+constexpr std::size_t kWorkPerPage = 3;
+constexpr std::size_t kWorkPerVisit = 9;  // Its page's recent visits are summed up again.
 constexpr std::size_t kTextBytesPerWork = 1024;
 
 constexpr std::size_t kProblemsPerReport = 256;
@@ -25,7 +26,7 @@ void Importer::add(const Source& source, std::vector<Event> events) {
   std::size_t work = events.size();
   for (Event& event : events) {
     if (const auto* search = std::get_if<Search>(&event.detail)) work += search->results.size();
-    if (event.type == EventType::visit) work += kWorkPerPage;
+    if (event.type == EventType::visit) work += kWorkPerVisit;
     events_.push_back(std::move(event));
   }
   grow(work);
