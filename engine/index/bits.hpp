@@ -33,6 +33,10 @@ inline std::uint32_t read_varint(const std::uint8_t*& at) {
   return value;
 }
 
+inline void prefetch(const void* start, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes; at += 64) __builtin_prefetch(static_cast<const char*>(start) + at);
+}
+
 inline std::uint32_t bytes_for(std::uint32_t bits) { return (bits + 7) / 8; }
 
 inline std::uint32_t read_bits(const std::uint8_t* bits, std::uint32_t at, std::uint32_t width) {

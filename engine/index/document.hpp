@@ -16,7 +16,7 @@ struct PageFacts {
   PageId id{};
   std::uint32_t first = 0;  // When it was first and last seen, in minutes since 1970; 0 if that is unknown.
   std::uint32_t last = 0;
-  std::uint8_t merit = 0;  // In hundredths.
+  std::uint8_t merit = 0;  // In tenths.
   std::uint8_t title_words = 0;
 };
 

@@ -9,6 +9,7 @@ namespace waymark {
 namespace {
 
 constexpr std::size_t kGroup = 16;
+constexpr std::size_t kUsualGroupBytes = 320;
 
 std::uint64_t prefix_of(std::string_view key) {
   std::uint64_t prefix = 0;
@@ -69,6 +70,9 @@ const char* Lexicon::group_before(std::string_view key) const {
   std::size_t group = 0;
   for (std::size_t left = groups_; left > 1; left -= left / 2) {
     const std::size_t middle = group + left / 2;
+    __builtin_prefetch(prefixes_ + 8 * (group + left / 4));
+    __builtin_prefetch(prefixes_ + 8 * (middle + left / 4));
+    __builtin_prefetch(offsets_ + 4 * middle);
     const auto there = load<std::uint64_t>(prefixes_ + 8 * middle);
     if (there == prefix) [[unlikely]] {
       if (Entry(start(middle)).suffix <= key) group = middle;
@@ -83,6 +87,7 @@ std::optional<std::string_view> Lexicon::find(std::string_view key) const {
   // below.
   std::size_t matched = 0;
   const char* at = group_before(key);
+  prefetch(at, kUsualGroupBytes);
   for (std::size_t left = kGroup; left > 0 && at != entries_.data() + entries_.size(); --left) {
     const Entry entry(at);
     at = entry.end();

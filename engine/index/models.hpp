@@ -41,11 +41,12 @@ class TermScorer {
   // Positive, and at least the score of any page whose normalised frequency is at most this.
   float bound(float frequency) const { return saturates() ? saturation(frequency) : other_bound(frequency); }
 
-  // Five of the models are this curve, and it has no branch or call to keep a loop from being vectorised.
+  // Five of the models are weight × f / (f + half).
   bool saturates() const { return half_ > 0; }
-  float saturation(float frequency) const { return weight_ * frequency / (frequency + half_); }
+  float weight() const { return weight_; }
 
  private:
+  float saturation(float frequency) const { return weight_ * frequency / (frequency + half_); }
   float other_score(float frequency, float factor) const;
   float other_bound(float frequency) const;
 

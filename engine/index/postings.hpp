@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "index/ascending.hpp"
+#include "index/peaks.hpp"
 
 namespace waymark {
 
@@ -23,22 +24,6 @@ inline std::uint32_t ranges_for(std::uint32_t pages) { return (pages + kRangePag
 // A common term stores a peak for each range. A rare one is cheap to read whole.
 inline bool has_range_peaks(std::uint32_t term_pages, std::uint32_t segment_pages) {
   return term_pages > kBlockPostings && term_pages >= segment_pages / 64;
-}
-
-// The highest frequency, normalised for length, rounded up to a float of 4 + 4 bits. 0 means no posting.
-using Peak = std::uint8_t;
-inline constexpr std::uint32_t kPeakShift = 19;
-inline constexpr std::uint32_t kLeastPeak = std::bit_cast<std::uint32_t>(1.0F / 128) >> kPeakShift;
-
-inline Peak peak_over(float frequency) {
-  const std::uint32_t steps = (std::bit_cast<std::uint32_t>(frequency) >> kPeakShift) + 1;
-  return static_cast<Peak>(std::clamp(steps, kLeastPeak + 1, kLeastPeak + 255) - kLeastPeak);
-}
-
-inline float frequency_under(std::uint32_t peak) {
-  constexpr std::uint32_t kBoundless = 512;  // Steps.
-  return std::bit_cast<float>((peak == 0 ? 0 : peak + kLeastPeak + (peak == 255 ? kBoundless : 0))
-                              << kPeakShift);
 }
 
 struct PostingsHead {
@@ -71,8 +56,10 @@ class Postings {
 
   InRange find(std::uint32_t range) {
     const std::uint32_t start = range * kRangePages;
-    if (const Peak* peaks = range_peaks(); peaks != nullptr && peaks[range] == 0) return {};
-    if ((start < base_ || start >= end_) && !seek(start)) return {};
+    if (start < base_ || start >= end_) {
+      if (const std::uint32_t block = block_of(start); block != block_) open(block);
+      if (start >= end_) return {};
+    }
     Ascending::Cursor cursor = pages_.near(start - base_);
     std::uint32_t page = base_ + cursor.next();
     while (page < start) page = base_ + cursor.next();
@@ -85,6 +72,26 @@ class Postings {
       cursor = pages_.at(0);
     }
     return found;
+  }
+
+  // Memory is slow, but takes many requests at once. These ask for what later calls will read.
+  void prefetch_table() const { prefetch(lasts_, std::min(blocks_ * 12 + 64, kMaxPrefetchBytes)); }
+  void prefetch_pages(std::uint32_t range) const {
+    if (blocks_ > 1) prefetch(lasts_ + table(blocks_ + 2 * block_of(range * kRangePages)), kUsualBlockBytes);
+  }
+  void prefetch_all_pages() const {
+    if (blocks_ > 1) prefetch(lasts_, std::min(table(blocks_ + 1), kMaxPrefetchBytes));
+  }
+  // By guessing where they are, since finding out would wait for the memory.
+  void prefetch_positions(std::uint32_t posting) {
+    const Span span = span_of(posting);
+    const std::uint8_t* bits = positions_data();
+    __builtin_prefetch(bits);
+    if (block_ + 1 == blocks_) return;
+    const std::uint32_t bytes = table(blocks_ + 2 * block_ + 3) - table(blocks_ + 2 * block_ + 1);
+    const std::uint32_t highs = std::min((size_ + extra_) / 3, bytes);
+    __builtin_prefetch(bits + std::uint64_t{bytes - highs} * span.first / (size_ + extra_));
+    prefetch(bits + bytes - highs, std::min(highs, kUsualBlockBytes));
   }
 
   std::uint32_t count(std::uint32_t posting) { return span_of(posting).count; }
@@ -147,6 +154,8 @@ class Postings {
 
  private:
   static constexpr std::uint32_t kNone = ~0U;
+  static constexpr std::uint32_t kUsualBlockBytes = 192;
+  static constexpr std::uint32_t kMaxPrefetchBytes = 1536;
 
   struct Span {
     std::uint32_t first = 0;  // Among the block's positions.
@@ -169,7 +178,7 @@ class Postings {
   };
 
   Gaps gaps_from(std::uint32_t index) {
-    const std::uint8_t* bits = blocks_ == 1 ? extras_.end() : lasts_ + table(blocks_ + 2 * block_ + 1);
+    const std::uint8_t* bits = positions_data();
     const std::uint32_t width = read_bits(bits, 0, kRiceWidthBits);
     if (passed_ > index) {
       passed_ = 0;
@@ -181,23 +190,18 @@ class Postings {
   }
 
   std::uint32_t table(std::size_t index) const { return load<std::uint32_t>(lasts_ + 4 * index); }
-  std::uint32_t last_of(std::uint32_t block) const {
-    const std::uint8_t* at = lasts_;
-    return blocks_ == 1 ? read_varint(at) : table(block);
+
+  const std::uint8_t* positions_data() const {
+    return blocks_ == 1 ? extras_.end() : lasts_ + table(blocks_ + 2 * block_ + 1);
   }
 
-  // Opens the first block that reaches the page; false if none does.
-  bool seek(std::uint32_t page) {
+  // The first that reaches the page, or the last.
+  std::uint32_t block_of(std::uint32_t page) const {
     std::uint32_t block = 0;
-    if (block_ != kNone && page >= end_ && block_ + 1 < blocks_ && page <= last_of(block_ + 1)) {
-      block = block_ + 1;
-    } else {
-      if (page > last_of(blocks_ - 1)) return false;
-      for (std::uint32_t left = blocks_; left > 1; left -= left / 2)
-        block += table(block + left / 2 - 1) < page ? left / 2 : 0;
+    for (std::uint32_t left = blocks_; left > 1; left -= left / 2) {
+      block += left / 2 & -static_cast<std::uint32_t>(table(block + left / 2 - 1) < page);
     }
-    open(block);
-    return true;
+    return block;
   }
 
   void open(std::uint32_t block) {

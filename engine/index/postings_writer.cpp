@@ -79,8 +79,8 @@ void write_blocks(const PlainPostings& postings, std::string& out) {
   }
 }
 
-Peak write_peaks(const PlainPostings& postings, std::span<const float> factors, std::string& out) {
-  const auto pages = static_cast<std::uint32_t>(factors.size());
+Peak write_peaks(const PlainPostings& postings, std::span<const PeakWeights> weights, std::string& out) {
+  const auto pages = static_cast<std::uint32_t>(weights.size());
   const bool by_range = has_range_peaks(static_cast<std::uint32_t>(postings.pages.size()), pages);
   const std::size_t start = out.size();
   if (by_range) out.resize(start + ranges_for(pages));
@@ -88,7 +88,7 @@ Peak write_peaks(const PlainPostings& postings, std::span<const float> factors, 
   Peak highest = 0;
   for (std::size_t index = 0; index < postings.pages.size(); ++index) {
     const std::uint32_t page = postings.pages[index];
-    const Peak peak = peak_over(static_cast<float>(postings.counts[index]) * factors[page]);
+    const Peak peak = peak_of(postings.counts[index], weights[page]);
     highest = std::max(highest, peak);
     if (by_range) peaks[page / kRangePages] = std::max(peaks[page / kRangePages], peak);
   }
@@ -97,9 +97,9 @@ Peak write_peaks(const PlainPostings& postings, std::span<const float> factors, 
 
 }  // namespace
 
-Peak write_postings(PlainPostings& postings, std::span<const float> factors, std::string& out) {
+Peak write_postings(PlainPostings& postings, std::span<const PeakWeights> weights, std::string& out) {
   return with_best_vectors([&] {
-    const Peak peak = write_peaks(postings, factors, out);
+    const Peak peak = write_peaks(postings, weights, out);
     positions_to_gaps(postings);
     if (postings.pages.size() > kBlockPostings) {
       write_blocks(postings, out);

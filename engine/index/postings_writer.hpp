@@ -21,8 +21,8 @@ struct PlainPostings {
   }
 };
 
-// Appends what Postings reads, and returns the term's peak. `factors` has each page's length factor. Uses up
+// Appends what Postings reads, and returns the term's peak. `weights` has one for each page. Uses up
 // the positions.
-Peak write_postings(PlainPostings& postings, std::span<const float> factors, std::string& out);
+Peak write_postings(PlainPostings& postings, std::span<const PeakWeights> weights, std::string& out);
 
 }  // namespace waymark

@@ -14,7 +14,7 @@ constexpr std::uint64_t kLayout = 1;
 
 std::uint64_t segment_version() { return kLayout << 16 | U_ICU_VERSION_MAJOR_NUM; }
 
-LengthFactors peak_factors(std::uint64_t words, std::size_t pages) {
+LengthFactors peak_factors_for(std::uint64_t words, std::size_t pages) {
   return length_factors(kDefaultModel, static_cast<double>(words) / static_cast<double>(pages));
 }
 
@@ -35,6 +35,7 @@ Segment::Segment(std::unique_ptr<SegmentFile> file)
   norms_ = {end - size(), size()};
   pages_ = {reinterpret_cast<const PageFacts*>(norms_.data()) - size(), size()};
   norm_span_ = std::ranges::minmax(norms_);
+  peak_factors_ = peak_factors_for(words(), size());
 }
 
 std::optional<std::uint32_t> Segment::number_of(PageId id) const {
@@ -54,10 +55,9 @@ PostingsHead Segment::head(std::string_view term_value) const {
 }
 
 float Segment::peak_scale(const LengthFactors& factors) const {
-  const LengthFactors stored = peak_factors(words(), size());
   float scale = 0;
   for (int norm = norm_span_.min; norm <= norm_span_.max; ++norm)
-    scale = std::max(scale, factors[norm] / stored[norm]);
+    scale = std::max(scale, factors[norm] / peak_factors_[norm]);
   return scale;
 }
 

@@ -62,9 +62,10 @@ class Segment {
   std::span<const PageFacts> pages_;
   std::span<const Norm> norms_;
   std::ranges::minmax_result<Norm> norm_span_{};
+  LengthFactors peak_factors_{};
 };
 
 // The factors under which a segment's peaks are stored.
-LengthFactors peak_factors(std::uint64_t words, std::size_t pages);
+LengthFactors peak_factors_for(std::uint64_t words, std::size_t pages);
 
 }  // namespace waymark

@@ -5,7 +5,8 @@
 namespace waymark {
 namespace {
 
-constexpr std::size_t kBufferBytes = std::size_t{2} << 20;
+// Whole pieces let the system keep the file in huge pages.
+constexpr std::size_t kPieceBytes = std::size_t{2} << 20;
 
 }  // namespace
 
@@ -15,13 +16,14 @@ SegmentWriter::SegmentWriter(SegmentFiles& files, SegmentPages pages)
   XXH3_64bits_reset_withSeed(checksum_.get(), segment_version());
   footer_.words = pages_.words;
   footer_.pages = static_cast<std::uint32_t>(pages_.facts.size());
-  const LengthFactors factors = peak_factors(footer_.words, footer_.pages);
-  for (const Norm norm : pages_.norms) factors_.push_back(factors[norm]);
+  const LengthFactors factors = peak_factors_for(footer_.words, footer_.pages);
+  for (std::size_t page = 0; page < footer_.pages; ++page)
+    weights_.push_back({factors[pages_.norms[page]], merit_boost(pages_.facts[page].merit)});
 }
 
 void SegmentWriter::add_term(std::string_view term, PlainPostings& postings) {
   const std::size_t start = buffer_.size();
-  const Peak peak = write_postings(postings, factors_, buffer_);
+  const Peak peak = write_postings(postings, weights_, buffer_);
   const bool is_inline = buffer_.size() - start <= kMaxInlineBytes;
   value_.clear();
   append_varint(value_, postings.pages.size() * 2 + (is_inline ? 1 : 0));
@@ -36,7 +38,7 @@ void SegmentWriter::add_term(std::string_view term, PlainPostings& postings) {
   terms_.add(term, value_);
   footer_.languages |= bit_of(language_of_term(term));
   postings.clear();
-  if (buffer_.size() >= kBufferBytes) flush();
+  if (buffer_.size() >= kPieceBytes) flush(buffer_.size() / kPieceBytes * kPieceBytes);
 }
 
 void SegmentWriter::add_spelling(std::string_view word, std::uint32_t count) {
@@ -45,18 +47,18 @@ void SegmentWriter::add_spelling(std::string_view word, std::uint32_t count) {
   spellings_.add(word, value_);
 }
 
-void SegmentWriter::flush() {
-  XXH3_64bits_update(checksum_.get(), buffer_.data(), buffer_.size());
-  file_->append(buffer_);
-  flushed_ += buffer_.size();
-  buffer_.clear();
+void SegmentWriter::flush(std::size_t bytes) {
+  const std::string_view done = std::string_view(buffer_).substr(0, bytes);
+  XXH3_64bits_update(checksum_.get(), done.data(), done.size());
+  file_->append(done);
+  flushed_ += done.size();
+  buffer_.erase(0, bytes);
 }
 
 std::shared_ptr<const Segment> SegmentWriter::finish() && {
-  const auto section = [&](std::string bytes) {
-    flush();
-    buffer_ = std::move(bytes);
-    return buffer_.size();
+  const auto section = [&](const std::string& bytes) {
+    buffer_ += bytes;
+    return bytes.size();
   };
   footer_.postings_bytes = flushed_ + buffer_.size();
   footer_.terms_bytes = section(std::move(terms_).finish());

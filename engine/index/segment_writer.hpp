@@ -25,12 +25,12 @@ class SegmentWriter {
   std::shared_ptr<const Segment> finish() &&;
 
  private:
-  void flush();
+  void flush(std::size_t bytes = std::string::npos);
 
   std::unique_ptr<NewSegmentFile> file_;
   std::shared_ptr<XXH3_state_s> checksum_;
   SegmentPages pages_;
-  std::vector<float> factors_;
+  std::vector<PeakWeights> weights_;
   SegmentFooter footer_;
   LexiconWriter terms_;
   LexiconWriter spellings_;

@@ -3,28 +3,27 @@
 namespace waymark {
 namespace {
 
-// At most; together under a half, which is what a byte holds.
-constexpr float kMeritBoost = 0.25F;
-constexpr float kRecencyBoost = 0.1F;
-constexpr float kHalfRecentDays = 30;
+constexpr std::uint32_t kHalfRecentDays = 30;
 constexpr std::uint32_t kMinutesPerDay = 24 * 60;
 
-std::uint8_t boost_code(const PageFacts& page, Day today) {
+// From 15 today towards 1.
+std::uint32_t recency(const PageFacts& page, Day today) {
   const std::uint32_t day = page.last / kMinutesPerDay;
-  const auto age = static_cast<float>(std::max(day_number(today), day) - day);
-  const float boost = kMeritBoost * static_cast<float>(page.merit) / 100 +
-                      kRecencyBoost * kHalfRecentDays / (kHalfRecentDays + age);
-  return static_cast<std::uint8_t>(1 + boost * 512);
+  const std::uint32_t age = std::max(day_number(today), day) - day;
+  return 1 + (2 * 14 * kHalfRecentDays / (kHalfRecentDays + age) + 1) / 2;
 }
 
-std::shared_ptr<const Boosts> summed_up(std::vector<std::uint8_t> codes) {
+std::shared_ptr<const Boosts> summed_up(std::vector<PageWeights> pages) {
   auto boosts = std::make_shared<Boosts>();
-  for (std::size_t start = 0; start < codes.size(); start += kRangePages) {
-    boosts->ranges.push_back(Boosts::value(std::ranges::max(std::span(codes).subspan(start, kRangePages))));
+  boosts->ranges.resize(pages.size() / kRangePages);
+  for (std::size_t page = 0; page < pages.size(); ++page) {
+    if (pages[page].recency == 0) continue;
+    ++boosts->live;
+    boosts->ranges[page / kRangePages] =
+        std::max(boosts->ranges[page / kRangePages], pages[page].recency_boost());
   }
   boosts->highest = std::ranges::max(boosts->ranges);
-  boosts->live = static_cast<std::uint32_t>(std::ssize(codes) - std::ranges::count(codes, 0));
-  boosts->pages = std::move(codes);
+  boosts->pages = std::move(pages);
   return boosts;
 }
 
@@ -32,23 +31,26 @@ std::shared_ptr<const Boosts> summed_up(std::vector<std::uint8_t> codes) {
 
 Part make_part(std::shared_ptr<const Segment> segment, Day today,
                const std::function<bool(const PageFacts&)>& is_live) {
-  std::vector<std::uint8_t> codes(std::size_t{ranges_for(segment->size())} * kRangePages);
-  std::ranges::transform(segment->pages(), codes.begin(), [&](const PageFacts& page) {
-    return is_live(page) ? boost_code(page, today) : std::uint8_t{0};
-  });
-  return {std::move(segment), summed_up(std::move(codes))};
+  std::vector<PageWeights> pages(std::size_t{ranges_for(segment->size())} * kRangePages);
+  for (std::uint32_t page = 0; page < segment->size(); ++page) {
+    const PageFacts& facts = segment->pages()[page];
+    pages[page].norm = segment->norms()[page];
+    pages[page].recency = (is_live(facts) ? recency(facts, today) : 0) & 15;
+    pages[page].merit = facts.merit & 15;
+  }
+  return {std::move(segment), summed_up(std::move(pages))};
 }
 
 void retire(Part& part, std::span<const PageId> ids) {
-  std::vector<std::uint8_t> codes;
+  std::vector<PageWeights> pages;
   for (const PageId id : ids) {
     if (id < part.first() || id > part.last()) continue;
     if (const std::optional<std::uint32_t> page = part.segment->number_of(id)) {
-      if (codes.empty()) codes = part.boosts->pages;
-      codes[*page] = 0;
+      if (pages.empty()) pages = part.boosts->pages;
+      pages[*page].recency = 0;
     }
   }
-  if (!codes.empty()) part.boosts = summed_up(std::move(codes));
+  if (!pages.empty()) part.boosts = summed_up(std::move(pages));
 }
 
 Snapshot::Snapshot(std::vector<Part> oldest_first, Day day) : parts(std::move(oldest_first)), today(day) {

@@ -8,14 +8,24 @@
 
 namespace waymark {
 
-// What multiplies a page's score, for one's own evidence and for recency.
+// All that scoring reads of a page.
+struct PageWeights {
+  Norm norm = 0;
+  std::uint8_t recency : 4 = 0;  // 0 for a retired page, and past the last.
+  std::uint8_t merit : 4 = 0;
+
+  // What multiplies its score.
+  float boost() const { return merit_boost(merit) * recency_boost(); }
+  float recency_boost() const { return 1 + kRecencyStep * static_cast<float>(recency - 1); }
+
+  static constexpr float kRecencyStep = 0.1F / 14;
+};
+
 struct Boosts {
-  std::vector<std::uint8_t> pages;  // 0 for a retired page, and past the last.
-  std::vector<float> ranges;        // The highest of each; 0 if all are retired.
+  std::vector<PageWeights> pages;
+  std::vector<float> ranges;  // The highest recency boost of each; 0 if all are retired.
   float highest = 0;
   std::uint32_t live = 0;
-
-  static float value(std::uint8_t code) { return code == 0 ? 0 : 1 + static_cast<float>(code - 1) / 512; }
 };
 
 // A segment, and what has happened to its pages since it was written.
@@ -25,7 +35,7 @@ struct Part {
   bool tainted = false;  // It holds something forgotten: its file is gone, and it serves until it is rebuilt.
   float peak_scale = 1;  // For the default model.
 
-  bool is_live(std::uint32_t page) const { return boosts->pages[page] != 0; }
+  bool is_live(std::uint32_t page) const { return boosts->pages[page].recency != 0; }
   PageId first() const { return segment->pages().front().id; }
   PageId last() const { return segment->pages().back().id; }
 };

@@ -32,7 +32,8 @@ void StoredPages::each(PageId after, PageId last, const std::function<bool(const
   for (bool more = true; more;) {
     const auto rows = db_.rows<PageId, PageKey, Instant, Instant, std::uint8_t, std::string, std::string,
                                std::string, std::string>(
-        "SELECT pages.id, pages.page, first, last, merit, pages.url, pages.title, keywords, body FROM pages "
+        "SELECT pages.id, pages.page, first, last, merit / 10, pages.url, pages.title, keywords, body FROM "
+        "pages "
         "LEFT JOIN texts ON texts.id = text WHERE pages.id > ? AND pages.id <= ? ORDER BY pages.id LIMIT ?",
         after, last, kPagesPerRead);
     more = rows.size() == kPagesPerRead;

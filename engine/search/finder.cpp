@@ -40,19 +40,20 @@ Finder::Finder(const Snapshot& index, const SearchRequest& request, const SeenBe
   // Recent pages have the higher boosts, so they raise the threshold sooner.
   for (auto number = static_cast<std::uint32_t>(index.parts.size()); number-- > 0;) {
     const Part& part = index.parts[number];
-    find_best({plan_, part, number, matchers_[number], factors,
-               usual ? part.peak_scale : part.segment->peak_scale(factors), period ? &*period : nullptr,
+    find_best({plan_,
+               part,
+               number,
+               matchers_[number],
+               factors,
+               {usual, usual ? part.peak_scale : part.segment->peak_scale(factors)},
+               period ? &*period : nullptr,
                top});
   }
   hits_ = std::move(top).sorted();
 
   if (by_proximity) {
     const std::span<Hit> best = std::span(hits_).first(std::min(hits_.size(), kProximityDepth));
-    for (Hit& hit : best) {
-      const Part& part = index.parts[hit.part];
-      hit.score += proximity(plan_, matchers_[hit.part], hit.page, factors[part.segment->norms()[hit.page]]) *
-                   Boosts::value(part.boosts->pages[hit.page]);
-    }
+    add_proximity(plan_, index, factors, {matchers_.data(), matchers_.size()}, best);
     std::ranges::sort(best, is_better);
   }
   hits_.resize(std::min(hits_.size(), request.depth));

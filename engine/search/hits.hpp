@@ -12,6 +12,7 @@ struct Hit {
   float score = 0;
   std::uint32_t part = 0;
   std::uint32_t page = 0;
+  std::uint32_t words = 0;  // How many of the query's it has.
   const PageFacts* facts = nullptr;
 };
 
@@ -26,6 +27,7 @@ class TopHits {
  public:
   explicit TopHits(std::size_t size) : size_(size) {}
 
+  std::size_t size() const { return size_; }
   // What a page must score to have a chance.
   float threshold() const { return threshold_; }
   bool admits(const Hit& hit) const { return heap_.size() < size_ || is_better(hit, heap_.front()); }

@@ -17,14 +17,29 @@ class Matcher {
   // Postings that remember the last range asked for.
   class List {
    public:
-    List(const PostingsHead& head, std::uint32_t segment_pages) : postings(head, segment_pages) {}
+    List(const PostingsHead& head, std::uint32_t segment_pages)
+        : postings(head, segment_pages), peaks(postings.range_peaks()) {}
+
+    Peak peak_in(std::uint32_t range) const { return peaks == nullptr ? postings.head().peak : peaks[range]; }
+
+    PageMask pages_in(std::uint32_t range) {
+      if (masks != nullptr) return masks[range];
+      return peaks != nullptr && peaks[range] == 0 ? 0 : in(range).pages;
+    }
 
     const Postings::InRange& in(std::uint32_t range) {
       if (range != range_) found_ = postings.find(range_ = range);
       return found_;
     }
 
+    std::optional<std::uint32_t> posting_of(std::uint32_t page) {
+      if ((pages_in(page / kRangePages) >> (page % kRangePages) & 1) == 0) return std::nullopt;
+      return in(page / kRangePages).posting(page % kRangePages);
+    }
+
     Postings postings;
+    const Peak* peaks;                // By range; null for a rare term.
+    const PageMask* masks = nullptr;  // By range, while RangeBounds lends them.
 
    private:
     std::uint32_t range_ = ~0U;
@@ -36,20 +51,21 @@ class Matcher {
     lists_.reserve(lists.size());
     ends_.resize(plan.slots.size() + 1);
     for (const TermList& list : lists) {
-      lists_.emplace_back(list.head, segment.size());
+      lists_.emplace_back(list.head, segment.size()).postings.prefetch_table();
       ends_[list.slot + 1] = static_cast<std::uint16_t>(lists_.size());
     }
     for (std::size_t slot = 1; slot < ends_.size(); ++slot)
       ends_[slot] = std::max(ends_[slot], ends_[slot - 1]);
   }
 
+  std::span<List> lists() { return {lists_.data(), lists_.size()}; }
   std::span<List> lists(SlotNumber slot) {
     return {lists_.data() + ends_[slot], lists_.data() + ends_[slot + 1]};
   }
 
   PageMask pages_with(SlotNumber slot, std::uint32_t range) {
     PageMask pages = 0;
-    for (List& list : lists(slot)) pages |= list.in(range).pages;
+    for (List& list : lists(slot)) pages |= list.pages_in(range);
     return pages;
   }
 
@@ -96,9 +112,9 @@ class Matcher {
     out.clear();
     int sources = 0;
     for (List& list : lists(slot)) {
-      const Postings::InRange found = list.in(page / kRangePages);
-      if ((found.pages >> (page % kRangePages) & 1) == 0) continue;
-      list.postings.positions(found.posting(page % kRangePages), out);
+      const std::optional<std::uint32_t> posting = list.posting_of(page);
+      if (!posting) continue;
+      list.postings.positions(*posting, out);
       ++sources;
     }
     if (sources > 1) sort_distinct(out);

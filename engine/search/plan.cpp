@@ -50,13 +50,28 @@ void find_needs(Plan& plan) {
     if (clause.any.size() > 1) {
       add_rarest(clause, plan.needs.emplace_back());
     } else {
-      for (const Pattern::Step step : clause.any.front().steps) plan.needs.push_back({step.slot});
+      for (const Pattern::Step step : clause.any.front().steps) {
+        if (!std::exchange(plan.slots[step.slot].required, true)) plan.needs.push_back({step.slot});
+      }
     }
   }
   plan.wants_optional = !optional.empty() && std::ranges::none_of(plan.clauses, [](const Clause& clause) {
     return clause.need == Need::required && !clause.is_site;
   });
   if (plan.wants_optional) plan.needs.push_back(std::move(optional));
+  plan.matches_score = std::ranges::any_of(plan.needs, [&](const SlotNumbers& need) {
+    return std::ranges::all_of(need, [&](SlotNumber slot) { return plan.slots[slot].weight > 0; });
+  });
+  plan.is_any_scored =
+      plan.matches_score && plan.needs.size() == 1 && std::ranges::all_of(plan.scored, [&](SlotNumber slot) {
+        return std::ranges::count(plan.needs.front(), slot) > 0;
+      });
+  plan.is_plain =
+      plan.is_any_scored && std::ranges::all_of(plan.clauses, [](const Clause& clause) {
+        return clause.need != Need::excluded && std::ranges::all_of(clause.any, [](const Pattern& pattern) {
+                 return pattern.steps.size() == 1 && !pattern.in_title;
+               });
+      });
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ using SlotNumbers = absl::InlinedVector<SlotNumber, 8>;
 struct Slot {
   IndexTerms terms;
   float weight = 0;
+  bool required = false;
   Counts counts;
   TermScorer scorer;
 };
@@ -49,6 +50,9 @@ struct Plan {
   absl::InlinedVector<Slot, 6> slots;
   absl::InlinedVector<Clause, 6> clauses;  // In the query's order.
   bool wants_optional = false;
+  bool matches_score = false;                 // No page matches without a slot that scores.
+  bool is_any_scored = false;                 // And it needs no more than one of them.
+  bool is_plain = false;                      // And any of them makes a match.
   SlotNumbers scored;                         // The heaviest first.
   absl::InlinedVector<SlotNumbers, 6> needs;  // A match has one slot of each, at least.
   absl::InlinedVector<TermList, 12> lists;    // By part, then by slot.

@@ -48,6 +48,25 @@ float closeness(const Occurrences& left, const Occurrences& right) {
   return sum;
 }
 
+float proximity(const Plan& plan, Matcher& matcher, std::uint32_t page, float length_factor) {
+  thread_local std::array<Occurrences, 2> buffers;
+  Occurrences* left = buffers.data();
+  Occurrences* right = left + 1;
+  left->starts.clear();
+  float earned = 0;
+  for (const Clause& clause : plan.clauses) {
+    right->slot = slot_of(plan, clause);
+    if (right->slot == nullptr) continue;
+    right->read(clause, matcher, page);
+    if (const float close = left->slot == right->slot ? 0 : closeness(*left, *right); close > 0) {
+      const float frequency = close * length_factor;
+      earned += kWeight * std::min(left->slot->scorer.bound(frequency), right->slot->scorer.bound(frequency));
+    }
+    std::swap(left, right);
+  }
+  return earned;
+}
+
 }  // namespace
 
 bool has_neighbours(const Plan& plan) {
@@ -55,25 +74,20 @@ bool has_neighbours(const Plan& plan) {
                                [&](const Clause& clause) { return slot_of(plan, clause) != nullptr; }) > 1;
 }
 
-float proximity(const Plan& plan, Matcher& matcher, std::uint32_t page, float length_factor) {
-  thread_local std::array<Occurrences, 2> buffers;
-  return with_best_vectors([&] {
-    Occurrences* left = buffers.data();
-    Occurrences* right = left + 1;
-    left->starts.clear();
-    float earned = 0;
-    for (const Clause& clause : plan.clauses) {
-      right->slot = slot_of(plan, clause);
-      if (right->slot == nullptr) continue;
-      right->read(clause, matcher, page);
-      if (const float close = left->slot == right->slot ? 0 : closeness(*left, *right); close > 0) {
-        const float frequency = close * length_factor;
-        earned +=
-            kWeight * std::min(left->slot->scorer.bound(frequency), right->slot->scorer.bound(frequency));
+void add_proximity(const Plan& plan, const Snapshot& index, const LengthFactors& factors,
+                   std::span<Matcher> matchers, std::span<Hit> hits) {
+  with_best_vectors([&] {
+    for (const Hit& hit : hits) {
+      for (Matcher::List& list : hit.words > 1 ? matchers[hit.part].lists() : std::span<Matcher::List>()) {
+        if (const std::optional<std::uint32_t> posting = list.posting_of(hit.page))
+          list.postings.prefetch_positions(*posting);
       }
-      std::swap(left, right);
     }
-    return earned;
+    for (Hit& hit : hits) {
+      if (hit.words < 2) continue;
+      const PageWeights weights = index.parts[hit.part].boosts->pages[hit.page];
+      hit.score += proximity(plan, matchers[hit.part], hit.page, factors[weights.norm]) * weights.boost();
+    }
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "search/hits.hpp"
 #include "search/matcher.hpp"
 
 namespace waymark {
@@ -10,7 +11,8 @@ inline constexpr std::size_t kProximityDepth = 20;
 // Whether the plan has two things that could be near each other.
 bool has_neighbours(const Plan& plan);
 
-// What a page earns for having neighbours of the query close together.
-float proximity(const Plan& plan, Matcher& matcher, std::uint32_t page, float length_factor);
+// Raises the scores of the pages that have neighbours of the query close together.
+void add_proximity(const Plan& plan, const Snapshot& index, const LengthFactors& factors,
+                   std::span<Matcher> matchers, std::span<Hit> hits);
 
 }  // namespace waymark

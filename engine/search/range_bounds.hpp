@@ -1,25 +1,39 @@
-// For every range of a segment at once: which of its pages may match, and the most that one can score.
+// For every range of a segment at once: which of its pages may match without a rare word, and the most that
+// one can score.
+//
+// It starts from the stored peaks, and reads a list whole only if many ranges are still in the running.
+// Knowing a list's pages tightens the bounds: words that share no page of a range do not add up.
 #pragma once
 
 #include "search/scan.hpp"
 
 namespace waymark {
 
-inline constexpr std::uint32_t kLanes = 64;  // Both arrays are padded with zeros to a multiple of this.
+// One to a thread at a time.
+class RangeBounds {
+ public:
+  RangeBounds(const Scan& scan, const SizedNeeds& needs);
+  RangeBounds(const RangeBounds&) = delete;
+  RangeBounds& operator=(const RangeBounds&) = delete;
+  ~RangeBounds();
 
-// The plan's needs, with how many postings each has in this segment, the fewest first.
-struct SizedNeed {
-  std::uint32_t postings = 0;
-  const SlotNumbers* slots = nullptr;
+  // Gives the best of the ranges that are left, in order: some tens in round 0, and more in each later one.
+  // False if none can reach the threshold.
+  bool take(int round, Candidates& candidates);
+
+ private:
+  struct Memory;
+
+  void read_pages(Matcher::List& list);
+  bool read_what_pays(std::uint32_t candidates);
+  void narrow(const SlotNumbers& need);
+  void add_up();
+
+  const Scan& scan_;
+  const SizedNeeds& needs_;
+  Memory& memory_;
+  std::uint32_t ranges_;
+  bool done_ = false;
 };
-using SizedNeeds = absl::InlinedVector<SizedNeed, 6>;
-SizedNeeds size_needs(const Scan& scan);
-
-// Returns how many ranges have a page left.
-std::uint32_t find_candidates(const Scan& scan, const SizedNeeds& needs, std::vector<PageMask>& masks);
-
-// Positive for each range with a candidate, and 0 for the others.
-void bound_ranges(const Scan& scan, std::span<const PageMask> masks, std::uint32_t candidates,
-                  std::vector<float>& bounds);
 
 }  // namespace waymark

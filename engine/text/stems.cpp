@@ -19,7 +19,10 @@
 namespace waymark {
 namespace {
 
-constexpr std::size_t kSampleBytes = 512;
+constexpr std::size_t kGlanceBytes = 256;
+constexpr std::size_t kSampleBytes = 4096;
+constexpr int kLeastPercent = 60;
+constexpr double kLeastScore = 500;  // CLD2's, for a kilobyte.
 constexpr std::size_t kLeastSampleBytes = 40;
 
 struct Stemmer {
@@ -72,20 +75,44 @@ void add_terms(std::string_view word, Language language, IndexTerms& terms) {
   if (const std::string plain = strip_accents(joined); plain != joined) add_term(plain, language, terms);
 }
 
+struct Guess {
+  std::string_view code = "en";
+  bool reliable = false;
+  int percent = 0;  // Of the text.
+  double score = 0;
+};
+
+Guess sample(std::string_view text, std::size_t bytes) {
+  const std::string clean = clean_text(text, bytes);
+  Guess guess;
+  if (clean.size() < kLeastSampleBytes) return guess;
+  std::array<CLD2::Language, 3> languages{};
+  std::array<int, 3> percents{};
+  std::array<double, 3> scores{};
+  int letters = 0;
+  int valid = 0;
+  CLD2::ExtDetectLanguageSummaryCheckUTF8(clean.data(), static_cast<int>(clean.size()), true, nullptr, 0,
+                                          languages.data(), percents.data(), scores.data(), nullptr, &letters,
+                                          &guess.reliable, &valid);
+  return {CLD2::LanguageCode(languages[0]), guess.reliable, percents[0], scores[0]};
+}
+
+bool is_english(const Guess& guess) { return guess.code == "en"; }
+
 }  // namespace
 
 Language detect_language(std::string_view text) {
   // Away from the start, where menus and headers are.
   const std::size_t start =
-      text.size() > 2 * kSampleBytes ? std::min(text.find(' ', text.size() / 4), text.size() / 2) : 0;
-  const std::string sample = clean_text(text.substr(start), kSampleBytes);
-  if (sample.size() < kLeastSampleBytes) return Language::english;
-  bool reliable = false;
-  int valid = 0;
-  const std::string_view code = CLD2::LanguageCode(
-      CLD2::DetectLanguageCheckUTF8(sample.data(), static_cast<int>(sample.size()), true, &reliable, &valid));
-  const Language language = first_language([&](const Stemmer& stemmer) { return stemmer.code == code; });
-  return reliable && language != Language::none ? language : Language::english;
+      text.size() > 2 * kGlanceBytes ? std::min(text.find(' ', text.size() / 4), text.size() / 2) : 0;
+  // Code and lists of names pass for any language at a glance, and each language in the index costs every
+  // query.
+  if (is_english(sample(text.substr(start), kGlanceBytes))) return Language::english;
+  const Guess guess = sample(text, kSampleBytes);
+  const Language language =
+      first_language([&](const Stemmer& stemmer) { return stemmer.code == guess.code; });
+  const bool sure = guess.reliable && guess.percent >= kLeastPercent && guess.score >= kLeastScore;
+  return sure && language != Language::none ? language : Language::english;
 }
 
 std::string stem(std::string_view word, Language language) {

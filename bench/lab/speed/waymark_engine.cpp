@@ -20,7 +20,7 @@ PageFacts facts_of(std::uint32_t number, std::uint32_t pages) {
   const std::uint32_t seen = minute_number(kToday) - std::min(pages - number, kMaxPages) * kMinutesPerPage;
   const std::uint32_t chance = number * 2654435761U >> 16;
   return {PageKey{number}, PageId{number}, seen, seen,
-          static_cast<std::uint8_t>(chance % 10 == 0 ? chance / 10 % 8 * 10 : 0)};
+          static_cast<std::uint8_t>(chance % 10 == 0 ? chance / 10 % 8 : 0)};
 }
 
 class SpooledPages final : public PageSource {
