@@ -8,6 +8,7 @@
 
 #include "text/clean.hpp"
 #include "text/dates.hpp"
+#include "text/scanner.hpp"
 
 namespace waymark {
 namespace {
@@ -83,6 +84,22 @@ void require(Condition& condition) {
   if (condition.need == Need::optional) condition.need = Need::required;
 }
 
+bool selects_pages(const Condition& condition) {
+  return std::ranges::any_of(condition.any, [&](const Operand& operand) {
+    return operand.field == Field::site ||
+           (condition.need != Need::excluded && WordScanner(operand.text).next());
+  });
+}
+
+// As in "2025 march madness" or "2025 day trips": a date that starts with its year, and then one word that is
+// no time of day.
+bool runs_into_words(std::string_view date) {
+  constexpr std::size_t kYearDigits = 4;
+  const std::size_t space = date.find(' ');
+  return space != kNone && space == date.rfind(' ') && date.find(':', space) == kNone &&
+         date.find_first_not_of("0123456789") >= kYearDigits;
+}
+
 }  // namespace
 
 ParsedQuery::ParsedQuery(std::string_view query, Instant now) : text(clean_text(query, kMaxQueryBytes)) {
@@ -105,10 +122,7 @@ ParsedQuery::ParsedQuery(std::string_view query, Instant now) : text(clean_text(
     conditions.push_back(std::move(condition));
   }
   // A lone "-Wall" is asked about, not against.
-  const auto excludes_words = [](const Condition& c) {
-    return c.need == Need::excluded && c.any.front().field != Field::site;
-  };
-  if (!after && !before && std::ranges::all_of(conditions, excludes_words)) {
+  if (!after && !before && std::ranges::none_of(conditions, selects_pages)) {
     for (Condition& condition : conditions) condition.need = Need::optional;
   }
 }
@@ -131,7 +145,7 @@ bool ParsedQuery::take_date(std::string_view& rest, Instant now) {
   for (std::size_t end = 0; end != kNone && ends.size() < kMaxDateWords;)
     ends.push_back(end = date.find(' ', end + 1));
   for (auto end = ends.rbegin(); end != ends.rend(); ++end) {
-    if (!read(date.substr(0, *end))) continue;
+    if (runs_into_words(date.substr(0, *end)) || !read(date.substr(0, *end))) continue;
     rest = date.substr(std::min(*end, date.size()));
     return true;
   }

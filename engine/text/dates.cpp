@@ -59,10 +59,11 @@ std::optional<Instant> read_time(const std::string& text) {
 
 std::optional<Instant> read_age(const std::string& text, Instant now) {
   static const std::regex pattern(
-      R"((\d{1,4}) ?(?:(s|sec|second)|(m|min|minute)|(h|hr|hour)|(d|day)|(w|week)|(mo|month)|(y|year))s?(?: ago)?)");
+      R"((?:(?:last )?(\d{1,4}) ?|last ))"
+      R"((?:(s|sec|second)|(m|min|minute)|(h|hr|hour)|(d|day)|(w|week)|(mo|month)|(y|year))s?(?: ago)?)");
   std::smatch field;
   if (!std::regex_match(text, field, pattern) || text.ends_with("ms")) return std::nullopt;
-  const int count = number(field[1]);
+  const int count = field[1].matched ? number(field[1]) : 1;
   using namespace std::chrono;
   int group = 2;
   for (const Millis unit : std::initializer_list<Millis>{1s, 1min, 1h, days(1), weeks(1)}) {
@@ -84,9 +85,7 @@ Instant parse_time(std::string_view text) {
 
 std::optional<Instant> read_since(std::string_view text, Instant now) {
   const std::string typed = normalized(text);
-  if (const std::optional<Instant> time =
-          read_age(typed.starts_with("last ") ? "1" + typed.substr(4) : typed, now))
-    return time;
+  if (const std::optional<Instant> time = read_age(typed, now)) return time;
   if (const std::optional<Instant> time = read_time(typed)) return time;
   const calendar::date today =
       boost::date_time::c_local_adjustor<posix::ptime>::utc_to_local(to_posix(now)).date();

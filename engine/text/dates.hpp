@@ -13,7 +13,7 @@ namespace waymark {
 Instant parse_time(std::string_view text);
 
 // What parse_time takes; the start of a day, month or year: "5 Jan 2026", "January 5th", "5.1.2026",
-// "2026-01", "2026", "monday", "yesterday", "this week"; or an age: "90m", "2 weeks ago", "last month".
+// "2026-01", "2026", "monday", "yesterday", "this week"; or an age: "90m", "2 weeks ago", "last 7 days".
 // Without a year it is the latest such day so far. "1/5/2026" is refused unless only one order makes a date.
 std::optional<Instant> read_since(std::string_view text, Instant now);
 // Throws where that gives nothing.

@@ -112,6 +112,39 @@ TEST_CASE("times are read as people and programs write them") {
   }
 }
 
+TEST_CASE("a day, month or year means its start, and the latest so far") {
+  const Instant friday = parse_time("2026-01-16 12:00");
+  const auto [written, day] = GENERATE(table<std::string, std::string>({
+      {"5 Jan 2025", "2025-01-05"},
+      {"January 5th, 2025", "2025-01-05"},
+      {"5.1.2025", "2025-01-05"},
+      {"20250105", "2025-01-05"},
+      {"13/1/2025", "2025-01-13"},
+      {"1/13/2025", "2025-01-13"},
+      {"2025-03", "2025-03-01"},
+      {"sept 2025", "2025-09-01"},
+      {"2025", "2025-01-01"},
+      {"Jan 16", "2026-01-16"},
+      {"Jan 17", "2025-01-17"},
+      {"march", "2025-03-01"},
+      {"Yesterday", "2026-01-15"},
+      {"friday", "2026-01-16"},
+      {"last fri", "2026-01-09"},
+      {"this week", "2026-01-12"},
+      {"this year", "2026-01-01"},
+  }));
+  CAPTURE(written);
+  CHECK(parse_since(written, friday) == parse_time(day));
+}
+
+TEST_CASE("a date that is impossible or could be two is refused") {
+  for (const char* text :
+       {"1/5/2026", "30 Feb 2026", "2026-13", "5", "1969", "jan feb", "500ms", "last", ""}) {
+    CAPTURE(text);
+    CHECK_FALSE(read_since(text, kStart));
+  }
+}
+
 TEST_CASE("a JSON error names the value at fault") {
   const JsonDocument document(R"({"results": [{"url": "a"}, {"url": 5}], "limit": 1.5})");
   CHECK_THROWS_WITH(document.root()["results"].items()[1]["url"].text(), "results[1].url must be a string");
