@@ -1,5 +1,6 @@
 #include "search/clauses.hpp"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
@@ -46,7 +47,8 @@ class ClauseMaker {
         skips_stop_words_(has_other_than_stop_words(query)) {}
 
   void add(const Condition& condition) {
-    weight_ = condition.need == Need::excluded ? kNoWeight : 1;
+    excluding_ = condition.need == Need::excluded;
+    weight_ = excluding_ ? kNoWeight : 1;
     Clause clause{.need = condition.need, .is_site = true};
     for (const Operand& operand : condition.any) {
       if (operand.field == Field::site) {
@@ -85,7 +87,7 @@ class ClauseMaker {
     return slot_for(std::move(terms), weight);
   }
 
-  bool is_typed(const Word& word) const { return word.end() == typing_at_ && !word.unspaced; }
+  bool is_typed(const Word& word) const { return word.end() == typing_at_ && !word.unspaced && !excluding_; }
   bool is_skipped(const Word& word, std::string_view folded) const {
     return skips_stop_words_ && !is_typed(word) && is_stop_word(folded);
   }
@@ -114,9 +116,9 @@ class ClauseMaker {
     if (words.empty() || full()) return;
     const std::size_t first = clause.any.size();
     clause.any.push_back(phrase(words));
-    if (words.size() == 1 && !quoted && !words.front().unspaced) {
-      if (first == 0 && !is_typed(words.front())) clause.word = words.front().text;
-      add_parts(words.front(), clause);
+    if (words.size() == 1 && !words.front().unspaced) {
+      if (first == 0 && !quoted && !is_typed(words.front())) clause.word = words.front().text;
+      add_parts(words.front(), quoted, clause);
     }
     for (Pattern& pattern : std::span(clause.any).subspan(first)) pattern.in_title = in_title;
   }
@@ -135,8 +137,10 @@ class ClauseMaker {
     return pattern;
   }
 
-  // They match within a longer identifier, or as separate words.
-  void add_parts(const Word& word, Clause& clause) {
+  // They match within a longer identifier, or, unless quoted, as separate words.
+  void add_parts(const Word& word, bool quoted, Clause& clause) {
+    // The index does not keep the order of parts, and 3.11 is not 11.3.
+    if (quoted && absl::ascii_isdigit(word.text.front())) return;
     const auto parts = identifier_parts(word.text);
     if (parts.size() < 2) return;
     Pattern together;
@@ -149,7 +153,7 @@ class ClauseMaker {
       apart.steps.push_back({together.steps.back().slot, static_cast<std::uint16_t>(apart.steps.size())});
     }
     clause.any.push_back(std::move(together));
-    clause.any.push_back(std::move(apart));
+    if (!quoted) clause.any.push_back(std::move(apart));
   }
 
   Pattern site(std::string_view text) {
@@ -173,7 +177,10 @@ class ClauseMaker {
   Plan& plan_;
   const char* typing_at_;
   bool skips_stop_words_;
-  float weight_ = 1;  // Of the condition at hand.
+  // Of the condition at hand.
+  bool excluding_ = false;
+  float weight_ = 1;
+
   bool cut_short_ = false;
 };
 
