@@ -50,7 +50,13 @@ struct Unpublished {
   std::vector<std::shared_ptr<const Segment>> segments;
 
   ~Unpublished() {
-    for (const auto& segment : segments) segment->file().remove();
+    for (const auto& segment : segments) {
+      try {
+        segment->file().remove();
+      } catch (const std::exception&) {
+        continue;  // The next `open` finds it.
+      }
+    }
   }
 };
 
