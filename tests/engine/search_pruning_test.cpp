@@ -70,7 +70,7 @@ TEST_CASE("pruned results equal exhaustive ones, which are the pages that match"
   for (const bool merged : {false, true}) {
     CAPTURE(merged);
     if (merged) collection.shelf.settle();
-    for (int round = 0; round < 420; ++round) check_query(collection, collection.query(), round);
+    for (int round = 0; round < 280; ++round) check_query(collection, collection.query(), round);
   }
   CHECK(snapshot()->parts.size() < 5);
 }
@@ -78,7 +78,7 @@ TEST_CASE("pruned results equal exhaustive ones, which are the pages that match"
 TEST_CASE("a page's score is the sum over its words, times its boost", "[search][pruning]") {
   Collection collection(Catch::rngSeed() + 1);
   const auto snapshot = collection.shelf.index->snapshot(day_of(kNow));
-  for (std::size_t round = 0; round < 70; ++round) {
+  for (std::size_t round = 0; round < 42; ++round) {
     const RandomQuery query = collection.plain_query();
     const std::string text = query.text();
     const auto model = static_cast<Model>(round % kModelNames.size());

@@ -167,13 +167,13 @@ RandomQuery Collection::plain_query() {
 }
 
 bool Collection::occurs(const Sought& sought, const Tokens& tokens) {
-  const std::vector<int>& words = sought.words;
-  for (std::size_t start = 0; start < tokens.size(); ++start) {
-    if (sought.kind == Kind::identifier && tokens[start].has(words[0]) && tokens[start].has(words[1]))
+  const int first = sought.words.front();
+  for (const Token *start = tokens.data(), *end = start + tokens.size(); start != end; ++start) {
+    if (start->word != first && start->second != first) continue;
+    if (sought.kind == Kind::identifier && start->has(sought.words.back())) return true;
+    const Token* next = start;
+    if (std::ranges::all_of(sought.words, [&](int word) { return next != end && next++->has(word); }))
       return true;
-    std::size_t at = 0;
-    while (at < words.size() && start + at < tokens.size() && tokens[start + at].has(words[at])) ++at;
-    if (at == words.size()) return true;
   }
   return false;
 }
@@ -187,8 +187,10 @@ void Collection::mark(const Sought& sought, std::vector<char>& pages) const {
       for (const int id : pages_with_[word]) pages[id] = true;
     }
   } else {
+    const bool anywhere = sought.words.size() == 1 && !sought.in_title;
     for (const int id : pages_with_[first]) {
-      if (occurs(sought, pages_[id].title) || (!sought.in_title && occurs(sought, pages_[id].text)))
+      if (anywhere || occurs(sought, pages_[id].title) ||
+          (!sought.in_title && occurs(sought, pages_[id].text)))
         pages[id] = true;
     }
   }

@@ -37,7 +37,7 @@ struct ShelfPage {
   PageKey key{};  // That of its first id, unless it is given.
 };
 
-class Shelf final : public PageSource {
+class Shelf : public PageSource {
  public:
   Listing list() override;
   void each(PageId after, PageId last, const std::function<bool(const Document&)>& visit) override;
