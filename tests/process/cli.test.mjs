@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Host } from "../support/host.mjs";
+import { pdf } from "../support/pdf.mjs";
 import { Profile, root } from "../support/profile.mjs";
 import { browse, result, results, search } from "../support/searches.mjs";
 
@@ -151,6 +152,23 @@ test("every method of the schema exists, and answers as the schema says", async 
     "pool.sync pool.list pool.members status sessions expertise trust settings pause resume".split(" ");
   for (const method of plain) for (const call of [first, second]) await call(method);
   await second("rerank", { query: "link order", results: [{ url: result(1) }] });
+
+  const time = Date.now();
+  const data = pdf("Link order matters").toString("base64");
+  await first("pages.pdf", { visit: "a", time, offset: 0, data, last: true });
+  assert.equal((await first("search", { query: "order mattres after:x", limit: 3 })).results.length, 1);
+  await first("pages.get", { url: result(6) });
+  await first("import.find");
+  await first("export", { path: join(a.scratch, "export.xml"), format: "xml" });
+  await first("fetch.start", { site: "never-visited.example" });
+  await first("fetch.status");
+  await first("fetch.stop");
+  await first("forget", { url: "https://a.example/x" });
+  await first("retention", { visit_days: 365 });
+  await first("history.deleted", { browser: "test", time, urls: [result(6)] });
+  await first("history.cleared", { browser: "test", time });
+  await first("history.hidden");
+  await first("history.decide", { erase: true });
   await second("stop");
   assert.deepEqual([...untried], []);
 });

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { bin, Profile, run } from "../support/profile.mjs";
 
 // Tantivy is left out, because the tests must not need Rust.
-const engines = ["xapian", "fts5"];
+const engines = ["waymark", "xapian", "fts5"];
 
 const words = "anchor beacon compass harbour island lantern meadow orchard river summit valley".split(" ");
 const hitsByQuery = {

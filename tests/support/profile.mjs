@@ -83,8 +83,15 @@ export class Profile {
 
   /** Whether any file of the profile has these bytes. */
   holds(text) {
-    return readdirSync(this.home, { withFileTypes: true }).some(
-      (entry) => entry.isFile() && readFileSync(join(this.home, entry.name)).includes(text),
-    );
+    return readdirSync(this.home, { recursive: true, withFileTypes: true }).some((entry) => {
+      try {
+        return (
+          entry.isFile() && readFileSync(join(entry.parentPath ?? entry.path, entry.name)).includes(text)
+        );
+      } catch (error) {
+        if (error.code !== "ENOENT") throw error;
+        return this.holds(text); // Its bytes may have moved to a new file, as in a merge.
+      }
+    });
   }
 }
