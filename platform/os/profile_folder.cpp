@@ -70,6 +70,7 @@ void prepare_profile_folder(const fs::path& folder) {
   // Files that were restored from a backup may have come with wider ones.
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
+    if (name == "index" && entry.is_directory()) fs::permissions(entry, fs::perms::owner_all, error);
     if (!name.starts_with("waymark.") && !name.starts_with("agent.")) continue;
     fs::permissions(entry, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, error);
   }
