@@ -22,12 +22,7 @@ template <class Change>
 Json change_settings(const Call& call, Change change) {
   const auto profile = call.agent.profile.lock();
   change(*profile);
-  Json changed = describe(profile->rules());
-  const std::string notice = notification("settings.changed", changed);
-  for (const std::weak_ptr<Client>& watcher : call.agent.watchers) {
-    if (const auto client = watcher.lock()) client->post([to = client.get(), notice] { to->send(notice); });
-  }
-  return changed;
+  return announce_settings(call, *profile);
 }
 
 Instant time_of(const Call& call) {
@@ -75,6 +70,15 @@ Json settings(const Call& call) {
     call.agent.watchers.push_back(call.client.weak_from_this());
   }
   return describe(profile->rules());
+}
+
+Json announce_settings(const Call& call, Profile& profile) {
+  Json changed = describe(profile.rules());
+  const std::string notice = notification("settings.changed", changed);
+  for (const std::weak_ptr<Client>& watcher : call.agent.watchers) {
+    if (const auto client = watcher.lock()) client->post([to = client.get(), notice] { to->send(notice); });
+  }
+  return changed;
 }
 
 Json pause(const Call& call) {

@@ -31,17 +31,6 @@ Json describe(const ImportCounts& counts, std::span<const ImportProblem> problem
            })}};
 }
 
-// An export brings its site rules and pauses.
-void announce_settings(const Call& call, const Json& before) {
-  const Json after = settings(call);
-  if (after == before) return;
-  const auto turn = call.agent.profile.lock();
-  for (const std::weak_ptr<Client>& watcher : call.agent.watchers) {
-    if (const auto client = watcher.lock())
-      client->post([to = client.get(), after] { to->send(notification("settings.changed", after)); });
-  }
-}
-
 }  // namespace
 
 Json import(const Call& call) {
@@ -58,13 +47,16 @@ Json import(const Call& call) {
         "import.progress",
         {{"file", name}, {"share", rounded(share)}, {"report", describe(counts, problems, name)}}));
   };
-  const Json before = settings(call);
+  // An export brings its site rules and pauses.
+  const auto announce_changes = [&call, before = settings(call)] {
+    if (settings(call) != before) announce_settings(call, *call.agent.profile.lock());
+  };
   try {
     const ImportCounts counts = import_file(call.agent, path, name, listen);
-    announce_settings(call, before);
+    announce_changes();
     return describe(counts, first, name);
   } catch (...) {
-    announce_settings(call, before);
+    announce_changes();
     throw;
   }
 }

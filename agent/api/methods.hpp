@@ -34,6 +34,8 @@ namespace api {
 Json status(const Call& call);
 Json stop(const Call& call);
 Json settings(const Call& call);
+// Tells the watchers, and returns the settings. The caller holds the profile.
+Json announce_settings(const Call& call, Profile& profile);
 Json pause(const Call& call);
 Json resume(const Call& call);
 Json block_site(const Call& call);
