@@ -2,6 +2,7 @@
 
 #include "api/event_json.hpp"
 #include "import/fields.hpp"
+#include "privacy/subjects.hpp"
 #include "text/clean.hpp"
 
 namespace waymark {
@@ -28,7 +29,7 @@ std::vector<Event> events_of_search(const JsonValue& line, std::vector<std::stri
   Search search = read_search(line, "");
   const Instant time = read_time(line["time"]);
   const std::optional<JsonValue> member = line.find("member");
-  const std::string visit = make_id(time, member ? member->dump() : "", search.query);
+  const std::string visit = make_id(time, member ? member->dump() : "", composed_query(search.query));
   std::vector<Event> events;
   events.push_back(visit_event(visit, time, {}));
   events.push_back({visit + 's', visit, time, EventType::search, 0, std::move(search)});

@@ -1,11 +1,14 @@
 #include "privacy/subjects.hpp"
 
 #include <absl/strings/ascii.h>
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
 #include <unicode/unistr.h>
 
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <stdexcept>
 
 #include "base/bytes.hpp"
 #include "text/clean.hpp"
@@ -64,9 +67,19 @@ std::string_view host_in(std::string_view url) {
 
 }  // namespace
 
+std::string composed_query(std::string_view query) {
+  UErrorCode error = U_ZERO_ERROR;
+  const icu::Normalizer2* normalizer = icu::Normalizer2::getNFCInstance(error);
+  std::string composed;
+  icu::StringByteSink<std::string> sink(&composed);
+  if (normalizer != nullptr) normalizer->normalizeUTF8(0, clean_text(query), sink, nullptr, error);
+  if (U_FAILURE(error) != 0) throw std::runtime_error(u_errorName(error));
+  return composed;
+}
+
 QueryKey query_key(std::string_view query) {
   std::string folded;
-  icu::UnicodeString::fromUTF8(clean_text(query)).foldCase().toUTF8String(folded);
+  icu::UnicodeString::fromUTF8(composed_query(query)).foldCase().toUTF8String(folded);
   return std::bit_cast<QueryKey>(digest<sizeof(QueryKey)>(folded));
 }
 

@@ -12,6 +12,9 @@
 
 namespace waymark {
 
+// In Unicode's form NFC, where an accented letter has one spelling however it was typed.
+std::string composed_query(std::string_view query);
+
 // The same for queries that differ only in case and spacing. A tombstone cannot be computed again, so
 // this must never change.
 enum class QueryKey : std::int64_t {};

@@ -77,6 +77,13 @@ test("an import does not bring back a forgotten search", async (t) => {
   assert.deepEqual(traces(profile, "wildebeest", "zebra"), []);
 });
 
+test("an accent is the same however it was typed", async (t) => {
+  const profile = new Profile(t);
+  const line = search("caf\u00e9");
+  assert.equal((await profile.import(line, { ...line, query: "cafe\u0301" })).searches, 1);
+  assert.equal((await profile.json("forget", "--query", "CAFE\u0301")).searches, 1);
+});
+
 test("an older export does not bring it back, here or beside a later one", async (t) => {
   const { profile } = await reader(t);
   const exported = async (name) => profile.file(name, (await profile.run(["export"])).stdout);
