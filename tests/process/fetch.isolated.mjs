@@ -2,15 +2,25 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import { networkInterfaces, tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { Host } from "../support/host.mjs";
 import { pdf } from "../support/pdf.mjs";
 import { Profile, until } from "../support/profile.mjs";
+import { search } from "../support/searches.mjs";
 
 const GLOBAL = "11.22.33.44";
 const PUBLIC = {
@@ -255,4 +265,34 @@ test("a page that is forgotten or blocked while it is on its way is not kept", a
   assert.equal((await finished).fetched, 0);
   assert.equal((await kept("b/")).text, "");
   assert.ok(!profile.holds("quagga") && !profile.holds("okapi"));
+});
+
+test("HTTPS needs a certificate that the system trusts, for that host", async (t) => {
+  const profile = new Profile(t);
+  const certify = (name) => {
+    const [key, cert] = ["key", "crt"].map((kind) => join(profile.scratch, `${name}.${kind}`));
+    const request = `req -x509 -newkey ed25519 -nodes -subj /CN=${name} -addext subjectAltName=DNS:${name}.example`;
+    execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
+    return { key: readFileSync(key), cert: readFileSync(cert) };
+  };
+  const [trusted, unknown] = ["a", "b"].map(certify);
+  mkdirSync(join(profile.scratch, "certs"));
+  execFileSync("mount", [
+    "--bind",
+    dirname(profile.file("certs/ca-certificates.crt", trusted.cert)),
+    "/etc/ssl/certs",
+  ]);
+  const asked = [];
+  const server = createSecureServer(trusted, (request, response) => {
+    asked.push(request.headers.host);
+    html("Secure")(response);
+  });
+  server.addContext("b.example", unknown);
+  await once(server.listen(443, "::"), "listening");
+  t.after(() => server.close().closeAllConnections());
+
+  await profile.import(search("tls", ...[..."abc"].map((name) => [`https://${name}.example/`, 9])));
+  const { fetched, problems } = await profile.json("fetch");
+  assert.deepEqual([fetched, problems.length, asked], [1, 2, ["a.example"]]);
+  for (const { reason } of problems) assert.match(reason, /certificate/);
 });
