@@ -69,6 +69,15 @@ void emit_rules(Database& db, const Emit& emit) {
   });
 }
 
+void emit_histories(Database& db, const Emit& emit) {
+  db.each<Text, Text>(
+      "SELECT s.name, b.name FROM sources AS s JOIN sources AS b ON b.id = s.browser "
+      "WHERE EXISTS (SELECT 1 FROM visits WHERE source = s.id AND NOT hidden) ORDER BY 1",
+      [&](Text source, Text browser) {
+        emit(Record("history").with("source", source).with("browser", browser).done());
+      });
+}
+
 void add_search(Database& db, VisitId visit, Text engine, Text query, Record& record) {
   Json results = Json::array();
   db.each<std::int64_t, std::int64_t, Text, Text, Text>(
@@ -146,6 +155,7 @@ void emit_pages(Database& db, const Emit& emit) {
 
 void each_record(Database& db, const Emit& emit) {
   emit_rules(db, emit);
+  emit_histories(db, emit);
   emit_visits(db, emit);
   emit_pages(db, emit);
 }

@@ -77,6 +77,7 @@ void Restorer::add(const JsonValue& record) {
   if (kind == "visit") return add_visit(record);
   if (kind == "page") return import_page(record, importer_);
   if (kind == "bookmark") return importer_.add(read_bookmark(record));
+  if (kind == "history") return add_history(read_id(record["source"]), read_id(record["browser"]));
   if (kind == "site") return add_site(record);
   if (kind == "pause") return add_pause(record);
   if (kind == "setting") return add_setting(record);
@@ -98,10 +99,24 @@ void Restorer::add_visit(const JsonValue& record) {
     if (last == events.rend()) record["events"].reject("must have one of the type search");
     last->detail = read_stored_search(*search);
   }
-  const bool imported = record["imported"].boolean() || std::ranges::any_of(events, [&](const Event& event) {
-                          return event.time >= live_until_;
-                        });
-  importer_.add({read_id(record["source"]), imported}, std::move(events));
+  Source source{read_id(record["source"]), record["imported"].boolean()};
+  if (!source.imported &&
+      std::ranges::any_of(events, [&](const Event& event) { return event.time >= live_until_; })) {
+    source.imported = true;
+    add_history(source.name, source.name);
+  }
+  importer_.add(source, std::move(events));
+}
+
+void Restorer::add_history(const std::string& source, const std::string& browser) {
+  if (!histories_.insert(source).second) return;
+  writes_.emplace_back([=](Database& db) {
+    db.run("INSERT OR IGNORE INTO sources (name, imported) VALUES (?, 0)", browser);
+    db.run(
+        "INSERT INTO sources (name, imported, browser) SELECT ?, 1, id FROM sources WHERE name = ? "
+        "AND NOT imported ON CONFLICT DO UPDATE SET browser = coalesce(browser, excluded.browser)",
+        source, browser);
+  });
 }
 
 void Restorer::add_site(const JsonValue& record) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <vector>
 
 #include "import/importer.hpp"
@@ -25,6 +26,7 @@ class Restorer {
 
  private:
   void add_visit(const JsonValue& record);
+  void add_history(const std::string& source, const std::string& browser);
   void add_site(const JsonValue& record);
   void add_pause(const JsonValue& record);
   void add_setting(const JsonValue& record);
@@ -33,6 +35,7 @@ class Restorer {
   Importer& importer_;
   bool was_empty_ = false;
   Instant live_until_;
+  std::set<std::string> histories_;
   std::vector<std::string> blocked_;
   std::vector<std::function<void(Database&)>> writes_;
 };

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { problemsOf, records, sqlite } from "../support/histories.mjs";
+import { CHROMIUM_TABLES, chromiumRows, problemsOf, records, sqlite } from "../support/histories.mjs";
 import { Host } from "../support/host.mjs";
 import { Profile, root, run } from "../support/profile.mjs";
 import { browse, result, search } from "../support/searches.mjs";
@@ -27,6 +27,10 @@ async function lived(t) {
   live.events.push(
     { id: AWKWARD, visit: "live", time, type: "text", text: AWKWARD },
     { id: "scroll", visit: "live", time, type: "scroll", depth: 1 / 3 },
+    { id: "idle", visit: "live", time, type: "idle", ms: 1234 },
+    ...["paste", "find", "print", "save", "bookmark", "submit", "leave", "return"].map((type) => {
+      return { id: type, visit: "live", time, type };
+    }),
     { id: "title", visit: "live", time, type: "title", title: "Later title" },
   );
   assert.deepEqual((await host.call("events.record", live)).rejected, []);
@@ -39,6 +43,9 @@ async function lived(t) {
     "import",
     profile.file("b.html", '<DT><A HREF="https://b.example/" TAGS="t">B</A><DD>n'),
   );
+  const twin = { id: 1, at: 0, url: "https://mail.google.com/help" };
+  const rows = chromiumRows([twin, { id: 2, at: -60, url: "https://earlier.example/" }], time);
+  await profile.json("import", sqlite(join(profile.scratch, "History"), CHROMIUM_TABLES + rows));
   await host.call("sites.block", { site: "r1.example" });
   await host.call("pause", { time: time - 1000 });
   await host.call("resume", { time: time + 1000 });
@@ -61,7 +68,7 @@ for (const format of ["jsonl", "xml"]) {
     const [original, restored] = [await lived(t), new Profile(t)];
     const path = original.file("export", "an older one");
     const counts = await original.json("export", "--format", format, "--out", path);
-    assert.deepEqual(counts, { visits: 4, searches: 2, pages: 3, bookmarks: 1 });
+    assert.deepEqual(counts, { visits: 5, searches: 2, pages: 3, bookmarks: 1 });
     assert.equal(statSync(path).mode & 0o777, 0o600);
     const text = readFileSync(path, "utf8");
 
@@ -76,6 +83,12 @@ for (const format of ["jsonl", "xml"]) {
     const own = await original.json("import", path);
     assert.deepEqual([own.visits, own.searches, own.pages, own.bookmarks, own.skipped], [0, 0, 0, 0, 0]);
     assert.equal(await exported(original, format), text);
+
+    const cleared = await new Host(t, restored).call("history.cleared", {
+      browser: "test",
+      time: Date.now(),
+    });
+    assert.deepEqual(cleared.hidden, [{ browser: "test", visits: 3 }]);
   });
 }
 
@@ -96,6 +109,8 @@ test("restored activity stays out of the outbox until it is asked for", async (t
   assert.equal((await member.json("outbox", "list")).marks.length, 0);
   await member.json("outbox", "add", "--since", "2000-01-01");
   assert.equal((await member.json("outbox", "list")).marks.length, 1);
+  await new Host(t, member).call("history.cleared", { browser: "test", time: Date.now() });
+  assert.equal((await member.json("status")).hidden, 2);
 });
 
 test("a profile in use keeps its own rules, and takes on no retention or pause", async (t) => {
