@@ -36,7 +36,9 @@ Database::Database(const std::filesystem::path& file, Access access) {
   execute("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;");
   execute(fmt::format("PRAGMA max_page_count = {}", kMaxWipedPages));
   migrate();
-  execute("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608; PRAGMA cache_size = -16384;");
+  execute("PRAGMA journal_mode = WAL; PRAGMA cache_size = -16384;");
+  // The turns of an import change the same index pages, which a checkpoint then writes once.
+  execute("PRAGMA wal_autocheckpoint = 4096; PRAGMA journal_size_limit = 25165824;");
 }
 
 void Database::migrate() {

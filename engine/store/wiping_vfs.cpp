@@ -52,6 +52,8 @@ const char* wiping_vfs() {
   static sqlite3_vfs vfs;
   static std::once_flag registered;
   std::call_once(registered, [] {
+    // Counting memory takes a global lock for each allocation. This fails harmlessly if SQLite has started.
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     plain_vfs = sqlite3_vfs_find(nullptr);
     vfs = *plain_vfs;
     vfs.zName = "wiping";
