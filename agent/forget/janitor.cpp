@@ -18,15 +18,15 @@ constexpr Millis kRetry = 5s;
 constexpr Millis kRetryAfterFault = 1min;
 constexpr Millis kReaderPatience = 15s;
 
+constexpr int kPagesPerTurn = 512;
+// A mutex is not fair: without a pause, its holder would take it again before a waiting thread has woken.
+constexpr Millis kBetweenTurns = 1ms;
+
 }  // namespace
 
 Janitor::Janitor(SharedProfile& profile, Indexer& indexer, Network& network)
     : profile_(profile), indexer_(indexer), network_(network) {
-  profile_.lock()->on_change([this] {
-    const std::scoped_lock lock(turn_);
-    has_news_ = true;
-    changed_.notify_all();
-  });
+  profile_.lock()->on_change([this] { wake(); });
   tidy();
   rest_until_ = {};
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
@@ -59,6 +59,36 @@ Erased Janitor::erase(const std::function<Selection(Profile&, Instant)>& select)
   return erased;
 }
 
+void Janitor::clear_backlog(const std::stop_token& stop) try {
+  while (!stop.stop_requested()) {
+    {
+      const auto profile = profile_.lock();
+      if (!has_backlog(profile->db())) return;
+      profile->change(Change::ordinary, [&] { take_backlog(profile->db(), kPagesPerTurn); });
+    }
+    indexer_.nudge();
+    std::this_thread::sleep_for(kBetweenTurns);
+  }
+} catch (...) {
+  if (!backlog_left_.exchange(true)) wake();
+  throw;
+}
+
+std::optional<Instant> Janitor::resume_backlog(const std::stop_token& stop) try {
+  if (backlog_left_) clear_backlog(stop);
+  backlog_left_ = false;
+  return std::nullopt;
+} catch (const std::exception& error) {
+  std::cerr << "importing: " << error.what() << '\n';
+  return wall_clock() + kRetryAfterFault;
+}
+
+void Janitor::wake() {
+  const std::scoped_lock lock(turn_);
+  has_news_ = true;
+  changed_.notify_all();
+}
+
 std::optional<Instant> Janitor::tidy() try {
   const auto expiry = [&] {
     const auto profile = profile_.lock();
@@ -85,7 +115,9 @@ std::optional<Instant> Janitor::tidy() try {
 void Janitor::run(const std::stop_token& stop) {
   const auto has_news = [this] { return has_news_; };
   while (!stop.stop_requested()) {
-    const std::optional<Instant> due = tidy();
+    std::optional<Instant> due = tidy();
+    if (const std::optional<Instant> retry = resume_backlog(stop))
+      due = std::min(*retry, due.value_or(*retry));
     std::unique_lock lock(turn_);
     // By the wall clock, which goes on while the machine sleeps.
     due ? changed_.wait_until(lock, stop, *due, has_news) : changed_.wait(lock, stop, has_news);

@@ -1,7 +1,8 @@
-// Sees erasures through to the files, and erases what outlives the retention settings. Its thread sleeps
-// until the profile changes or the oldest thing in it expires.
+// Sees erasures through to the files and imports through to the index, and erases what outlives the retention
+// settings. Its thread sleeps until the profile changes or the oldest thing in it expires.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
@@ -29,16 +30,23 @@ class Janitor {
   // file has the bytes; throws if another program keeps the database's journal from being emptied.
   Erased erase(const std::function<Selection(Profile&, Instant now)>& select);
 
+  // Makes the pages that imports have put off searchable, a short turn at a time. If that fails or the agent
+  // is killed, the janitor's thread finishes it.
+  void clear_backlog(const std::stop_token& stop = {});
+
  private:
   Erased erase_from_tables(const std::function<Selection(Profile&, Instant now)>& select);
   // Returns when it is next due.
   std::optional<Instant> tidy();
+  std::optional<Instant> resume_backlog(const std::stop_token& stop);
+  void wake();
   void run(const std::stop_token& stop);
 
   SharedProfile& profile_;
   Indexer& indexer_;
   Network& network_;
   Instant rest_until_;
+  std::atomic<bool> backlog_left_ = true;
   std::mutex turn_;
   std::condition_variable_any changed_;
   bool has_news_ = false;

@@ -1,5 +1,6 @@
 #include "import/history.hpp"
 
+#include "activity/trail.hpp"
 #include "daemon/agent.hpp"
 #include "import/fields.hpp"
 #include "import/result_pages.hpp"
@@ -12,7 +13,6 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t kRecentEntries = 8192;
 constexpr std::size_t kMaxChainEntries = 32;
-constexpr Millis kMaxRedirectDelay = 10s;
 constexpr Millis kMaxGuessedClickDelay = 2min;
 constexpr Millis kMaxTimeAway = 30min;
 
@@ -76,7 +76,6 @@ void History::add(const HistoryEntry& entry) {
   Seen seen{make_id(*time, "", url.text()), page_key(url), *time, target.has_value()};
   Arrival arrival{.url = url, .title = clean_text(entry.title), .how = entry.how};
   if (const Seen* parent = find_parent(entry, seen, arrival.how)) {
-    // On a recorded search's trail, its marks would enter the outbox by themselves.
     if (!parent->live) arrival.from = parent->visit;
     seen.live = parent->live && parent->page == seen.page;
     seen.on_trail = parent->on_trail;
@@ -101,9 +100,9 @@ void History::join_chain(const Url& url, const Arrival& arrival, Seen& seen) {
   // Redirects can come back to an address within a millisecond.
   if (std::ranges::find(chain_, seen.visit, &Event::visit) != chain_.end())
     seen.visit = make_id(seen.time, arrival.from, url.text());
-  const LiveVisits::Match match = live_.find(seen.page, seen.time);
-  if (match == LiveVisits::Match::visit) twins_.push_back(visit_event(seen.visit, seen.time, {.url = url}));
-  seen.live |= match != LiveVisits::Match::none;
+  const std::optional<Twin> twin = live_.find(seen.page, seen.time);
+  if (twin && !twin->came_back) twins_.push_back(visit_event(seen.visit, seen.time, {.url = url}));
+  seen.live |= twin.has_value();
   chain_is_live_ |= seen.live;
 }
 

@@ -173,11 +173,12 @@ ImportCounts import_file(Agent& agent, const std::filesystem::path& path, const 
   FileImport file(importer, name);
   try {
     file.run(path);
+    file.finish();
   } catch (...) {
+    // What was stored stays, and so must become searchable.
     file.finish();
     throw;
   }
-  file.finish();
   return importer.counts();
 }
 

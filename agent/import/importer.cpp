@@ -10,7 +10,7 @@ namespace {
 // Work is counted in rows written. This much takes a few tens of milliseconds.
 constexpr std::size_t kWorkPerTurn = 1536;
 constexpr std::size_t kWorkPerPage = 3;
-constexpr std::size_t kWorkPerVisit = 9;  // Its page's recent visits are summed up again.
+constexpr std::size_t kWorkPerVisit = 2;
 constexpr std::size_t kTextBytesPerWork = 1024;
 
 constexpr std::size_t kProblemsPerReport = 256;
@@ -66,6 +66,8 @@ void Importer::flush() {
 
 void Importer::finish() {
   flush();
+  // A file without visits need not wait for the backlog of another.
+  if (!source_.name.empty()) agent_.janitor.clear_backlog();
   agent_.profile.lock()->settle();
   agent_.indexer.catch_up();
   share_ = 1;
@@ -74,7 +76,7 @@ void Importer::finish() {
 
 void Importer::store_events() {
   const std::vector<Event> events = std::exchange(events_, {});
-  const std::vector<Fate> fates = agent_.profile.lock()->record(source_, events);
+  const std::vector<Fate> fates = agent_.profile.lock()->record(source_, events, Change::bulk);
   for (std::size_t index = 0; index < events.size(); ++index) {
     const Event& event = events[index];
     const auto* arrival = std::get_if<Arrival>(&event.detail);

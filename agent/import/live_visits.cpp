@@ -1,7 +1,5 @@
 #include "import/live_visits.hpp"
 
-#include "activity/log.hpp"
-
 namespace waymark {
 namespace {
 
@@ -15,16 +13,8 @@ LiveVisits::LiveVisits(const std::filesystem::path& database)
                                 "(SELECT id FROM sources WHERE NOT imported) ORDER BY time LIMIT 1")
                  .value_or(kEndOfTime)) {}
 
-LiveVisits::Match LiveVisits::find(PageKey page, Instant time) {
-  if (time + kSameVisit < first_) return Match::none;
-  const std::optional<bool> is_visit = db_.value<bool>(
-      "SELECT time >= ?2 FROM visits AS v CROSS JOIN sources ON sources.id = source "
-      "WHERE page = ?1 AND time BETWEEN ?4 AND ?3 AND NOT imported AND (time >= ?2 OR EXISTS ("
-      "SELECT 1 FROM events WHERE visit = v.id AND type = 'return' AND time BETWEEN ?2 AND ?3)) "
-      "ORDER BY time DESC LIMIT 1",
-      page, time - kSameVisit, time + kSameVisit, time - kMaxTimeAway);
-  if (!is_visit) return Match::none;
-  return *is_visit ? Match::visit : Match::come_back;
+std::optional<Twin> LiveVisits::find(PageKey page, Instant time) {
+  return time + kSameVisit < first_ ? std::nullopt : find_twin(db_, page, time, kMaxTimeAway);
 }
 
 }  // namespace waymark

@@ -3,8 +3,7 @@
 
 #include <filesystem>
 
-#include "store/database.hpp"
-#include "text/url.hpp"
+#include "activity/log.hpp"
 
 namespace waymark {
 
@@ -13,9 +12,7 @@ class LiveVisits {
   // It reads through a connection of its own, and so needs no turn at the profile.
   explicit LiveVisits(const std::filesystem::path& database);
 
-  // To the extension, going back and reloading are returns to an earlier visit.
-  enum class Match : std::uint8_t { none, visit, come_back };
-  Match find(PageKey page, Instant time);
+  std::optional<Twin> find(PageKey page, Instant time);
 
  private:
   Database db_;

@@ -24,8 +24,11 @@ HistoryEntry read_chrome_entry(const JsonValue& item) {
 
 HistoryEntry read_activity_entry(const JsonValue& item) {
   std::string_view title = item.text_or("title");
-  if (constexpr std::string_view kVerb = "Visited "; title.starts_with(kVerb))
-    title.remove_prefix(kVerb.size());
+  for (const std::string_view verb : {"Visited ", "Visited\u00a0"}) {
+    if (!title.starts_with(verb)) continue;
+    title.remove_prefix(verb.size());
+    break;
+  }
   return {.millis = read_time(item["time"]).time_since_epoch().count(),
           .url = item["titleUrl"].text(),
           .title = title,

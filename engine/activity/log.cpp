@@ -15,6 +15,7 @@ class Logger {
     db.run("INSERT OR IGNORE INTO sources (name, imported) VALUES (?, ?)", source.name, source.imported);
     source_ =
         db.count("SELECT id FROM sources WHERE name = ? AND imported = ?", source.name, source.imported);
+    may_have_twins_ = imported_ && db.count("SELECT 1 FROM sources WHERE NOT imported LIMIT 1") != 0;
     cleared_ = db.value<Instant>("SELECT cleared FROM sources WHERE id = ? AND cleared IS NOT NULL", source_);
   }
 
@@ -38,18 +39,18 @@ class Logger {
     if (!imported_ && rules_.paused_at(event.time)) return Fate::dropped;
     if (forgotten_.contains(event.visit) || tombstones_.cover_time(event.time)) return Fate::dropped;
     std::optional<VisitId> visit = find_visit(event.visit);
-    if (!visit && find_twin(event.visit)) return Fate::repeated;
+    if (twins_.contains(event.visit)) return Fate::repeated;
     if (const auto* arrival = std::get_if<Arrival>(&event.detail)) {
       if (visit) return Fate::repeated;
       if (event.time < rules_.horizon().visits || (arrival->url && !may_keep(*arrival->url, event.time)))
         return Fate::dropped;
-      if (imported_ && arrival->url && add_twin(event, *arrival->url)) return Fate::repeated;
+      if (may_have_twins_ && arrival->url && add_twin(event, *arrival->url)) return Fate::repeated;
       visit = add_visit(event, *arrival);
     } else if (!visit || on_blocked_site(*visit)) {
       return Fate::dropped;
     }
-    db_.run("INSERT INTO events (uid, visit, time, type, amount) VALUES (?, ?, ?, ?, ?)", event.id, *visit,
-            event.time, name_of(event.type), event.amount);
+    db_.run("INSERT OR FAIL INTO events (uid, visit, time, type, amount) VALUES (?, ?, ?, ?, ?)", event.id,
+            *visit, event.time, name_of(event.type), event.amount);
     if (const auto* title = std::get_if<Title>(&event.detail)) {
       db_.run("UPDATE visits SET title = ? WHERE id = ?", title->text, *visit);
     } else if (const auto* text = std::get_if<PackedText>(&event.detail)) {
@@ -65,20 +66,22 @@ class Logger {
     return db_.value<VisitId>("SELECT id FROM visits WHERE uid = ?", uid);
   }
 
-  std::optional<VisitId> find_twin(const std::string& uid) {
-    return imported_ ? db_.value<VisitId>("SELECT visit FROM twins WHERE uid = ?", uid) : std::nullopt;
+  // An imported visit never extends a trail whose marks enter an outbox by themselves.
+  std::optional<VisitId> find_parent(const std::string& uid) {
+    if (uid.empty()) return std::nullopt;
+    return db_.value<VisitId>(
+        "SELECT id FROM visits WHERE uid = ? AND NOT (? AND EXISTS (SELECT 1 FROM pools WHERE joined <= "
+        "time) "
+        "AND NOT (SELECT imported FROM sources WHERE id = source))",
+        uid, imported_);
   }
 
   // True if a browser recorded this imported visit itself.
   bool add_twin(const Event& event, const Url& url) {
-    const auto live = db_.row<VisitId, std::int64_t>(
-        "SELECT visits.id, source FROM visits CROSS JOIN sources ON sources.id = source WHERE page = ?1 "
-        "AND time BETWEEN ?2 - ?3 AND ?2 + ?3 AND NOT imported ORDER BY abs(time - ?2) LIMIT 1",
-        page_key(url), event.time, kSameVisit.count());
-    if (!live) return false;
-    const auto [visit, browser] = *live;
-    db_.run("INSERT INTO twins (uid, visit) VALUES (?, ?)", event.visit, visit);
-    db_.run("UPDATE sources SET browser = ? WHERE id = ? AND browser IS NULL", browser, source_);
+    const std::optional<Twin> twin = find_twin(db_, page_key(url), event.time);
+    if (!twin) return false;
+    twins_.insert(event.visit);
+    db_.run("UPDATE sources SET browser = ? WHERE id = ? AND browser IS NULL", twin->browser, source_);
     return true;
   }
 
@@ -100,10 +103,10 @@ class Logger {
   VisitId add_visit(const Event& event, const Arrival& arrival) {
     const std::string url = arrival.url ? arrival.url->text() : "";
     const std::string via = arrival.via && may_keep(*arrival.via, event.time) ? arrival.via->text() : "";
-    std::optional<VisitId> parent = find_visit(arrival.from);
-    if (!parent) parent = find_twin(arrival.from);
+    const std::optional<VisitId> parent = find_parent(arrival.from);
     db_.run(
-        "INSERT INTO visits (uid, source, time, url, page, via, title, parent, how, tab, window, tabs, "
+        "INSERT OR FAIL INTO visits (uid, source, time, url, page, via, title, parent, how, tab, window, "
+        "tabs, "
         "windows, hidden) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         event.visit, source_, event.time, url,
@@ -140,14 +143,26 @@ class Logger {
   const RecordingRules& rules_;
   const Tombstones tombstones_;
   bool imported_;
+  bool may_have_twins_ = false;
   std::int64_t source_ = 0;
   std::optional<Instant> cleared_;
   std::set<std::string> forgotten_;  // The visits of forgotten searches.
+  std::set<std::string> twins_;
   std::set<VisitId> visits_;
   Logged logged_;
 };
 
 }  // namespace
+
+std::optional<Twin> find_twin(Database& db, PageKey page, Instant time, Millis age) {
+  const auto row = db.row<std::int64_t, bool>(
+      "SELECT source, time < ?2 FROM visits AS v CROSS JOIN sources ON sources.id = source "
+      "WHERE page = ?1 AND time BETWEEN ?4 AND ?3 AND NOT imported AND (time >= ?2 OR EXISTS ("
+      "SELECT 1 FROM events WHERE visit = v.id AND type = 'return' AND time BETWEEN ?2 AND ?3)) "
+      "ORDER BY time DESC LIMIT 1",
+      page, time - kSameVisit, time + kSameVisit, time - age);
+  return row ? std::optional(std::make_from_tuple<Twin>(*row)) : std::nullopt;
+}
 
 Logged log_events(Database& db, const RecordingRules& rules, const Source& source,
                   std::span<const Event> events) {

@@ -14,6 +14,15 @@ enum class Fate : std::uint8_t { stored, repeated, dropped };
 // An imported visit this near to a browser's visit to the same page is that visit.
 inline constexpr Millis kSameVisit = std::chrono::seconds(5);
 
+// A browser's own record of an imported visit.
+struct Twin {
+  std::int64_t browser = 0;  // In `sources`.
+  bool came_back = false;    // To a browser, going back and reloading are returns to an earlier visit.
+};
+
+// Looks at the visits that began at most `age` before.
+std::optional<Twin> find_twin(Database& db, PageKey page, Instant time, Millis age = kSameVisit);
+
 struct Logged {
   std::vector<Fate> fates;     // One for each event.
   std::set<SearchId> touched;  // Searches whose marks may have changed.

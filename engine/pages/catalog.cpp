@@ -59,8 +59,7 @@ double add_visits(Database& db, PageKey page, Entry& entry) {
   db.each<VisitId, Instant, std::string_view, std::string_view>(
       "SELECT id, time, url, title FROM visits AS v WHERE page = ? AND NOT hidden "
       "AND id NOT IN (SELECT id FROM searches) "
-      "AND NOT EXISTS (SELECT 1 FROM visits WHERE parent = v.id AND how = 'redirect' AND time - v.time <= "
-      "10000) "
+      "AND NOT EXISTS (SELECT 1 FROM visits WHERE parent = v.id AND how = 'redirect' AND time - v.time <= ?) "
       "ORDER BY time DESC LIMIT ?",
       [&](VisitId visit, Instant time, std::string_view url, std::string_view title) {
         ++visits;
@@ -75,7 +74,7 @@ double add_visits(Database& db, PageKey page, Entry& entry) {
             },
             visit);
       },
-      page, kRecentVisits);
+      page, kMaxRedirectDelay.count(), kRecentVisits);
   if (visits == kRecentVisits) {
     entry.seen(db.value<Instant>(
         "SELECT time FROM visits WHERE page = ? AND NOT hidden ORDER BY time LIMIT 1", page));
@@ -129,6 +128,11 @@ std::optional<Entry> sum_up(Database& db, PageKey page) {
 }  // namespace
 
 std::vector<PageId> refresh_pages(Database& db, Change change) {
+  if (change == Change::bulk) {
+    db.run("INSERT OR IGNORE INTO backlog SELECT page FROM stale_pages");
+    db.run("DELETE FROM stale_pages");
+    return {};
+  }
   std::vector<PageId> gone;
   for (const auto& [page] : db.rows<PageKey>("SELECT page FROM stale_pages")) {
     const std::optional<Entry> wanted = sum_up(db, page);
@@ -150,8 +154,15 @@ std::vector<PageId> refresh_pages(Database& db, Change change) {
         wanted->merit);
   }
   if (change == Change::erasure) db.run("INSERT INTO purges (page) SELECT page FROM stale_pages");
+  db.run("DELETE FROM backlog WHERE page IN stale_pages");
   db.run("DELETE FROM stale_pages");
   return gone;
+}
+
+bool has_backlog(Database& db) { return db.count("SELECT 1 FROM backlog LIMIT 1") != 0; }
+
+void take_backlog(Database& db, int pages) {
+  db.run("INSERT INTO stale_pages SELECT page FROM backlog LIMIT ?", pages);
 }
 
 }  // namespace waymark

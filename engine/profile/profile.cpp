@@ -42,9 +42,9 @@ Profile::Profile(const std::filesystem::path& database, Random random)
   scrubbed_ = database.empty();
 }
 
-std::vector<Fate> Profile::record(const Source& source, std::span<const Event> events) {
+std::vector<Fate> Profile::record(const Source& source, std::span<const Event> events, Change kind) {
   Logged logged;
-  revise(Change::ordinary, [&] {
+  revise(kind, [&] {
     logged = log_events(db_, rules_, source, events);
     return std::move(logged.touched);
   });

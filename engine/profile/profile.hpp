@@ -30,7 +30,8 @@ class Profile {
   const Random& random() const { return random_; }
 
   // All or none, and on disk when it returns.
-  std::vector<Fate> record(const Source& source, std::span<const Event> events);
+  std::vector<Fate> record(const Source& source, std::span<const Event> events,
+                           Change kind = Change::ordinary);
   std::vector<Fate> keep(std::span<const PageText> pages);
   std::vector<Fate> keep(std::span<const Bookmark> bookmarks);
 

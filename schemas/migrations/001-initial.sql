@@ -21,16 +21,17 @@ CREATE TABLE sources (
   UNIQUE (name, imported)
 ) STRICT;
 
+-- Here and in `events`, deferred keys and INSERT OR FAIL spare SQLite a copy of each page that an insert touches.
 CREATE TABLE visits (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   uid TEXT NOT NULL UNIQUE,
-  source INTEGER NOT NULL REFERENCES sources,
+  source INTEGER NOT NULL REFERENCES sources DEFERRABLE INITIALLY DEFERRED,
   time INTEGER NOT NULL,
   url TEXT NOT NULL, -- Empty for the result page of an imported search.
   page INTEGER, -- Derived from `url`.
   via TEXT NOT NULL,
   title TEXT NOT NULL,
-  parent INTEGER REFERENCES visits ON DELETE SET NULL,
+  parent INTEGER REFERENCES visits ON DELETE SET NULL DEFERRABLE INITIALLY DEFERRED,
   how TEXT NOT NULL,
   tab INTEGER,
   window INTEGER,
@@ -43,17 +44,10 @@ CREATE INDEX visits_by_time ON visits (time);
 CREATE INDEX visits_hidden ON visits (source) WHERE hidden;
 CREATE INDEX visits_by_parent ON visits (parent) WHERE parent IS NOT NULL;
 
--- Imported visits that a browser had recorded already.
-CREATE TABLE twins (
-  uid TEXT PRIMARY KEY,
-  visit INTEGER NOT NULL REFERENCES visits ON DELETE CASCADE
-) STRICT, WITHOUT ROWID;
-CREATE INDEX twins_by_visit ON twins (visit);
-
 CREATE TABLE events (
   id INTEGER PRIMARY KEY,
   uid TEXT NOT NULL UNIQUE,
-  visit INTEGER NOT NULL REFERENCES visits ON DELETE CASCADE,
+  visit INTEGER NOT NULL REFERENCES visits ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED,
   time INTEGER NOT NULL,
   type TEXT NOT NULL,
   amount REAL NOT NULL -- Milliseconds of attention or idleness, or scroll depth.
@@ -162,6 +156,9 @@ CREATE TRIGGER mark_added AFTER INSERT ON own_marks
   BEGIN INSERT INTO stale_pages VALUES (new.page) ON CONFLICT DO NOTHING; END;
 CREATE TRIGGER mark_removed AFTER DELETE ON own_marks
   BEGIN INSERT INTO stale_pages VALUES (old.page) ON CONFLICT DO NOTHING; END;
+
+-- The pages whose row an import has put off, so that one with many visits is summed up once.
+CREATE TABLE backlog (page INTEGER PRIMARY KEY) STRICT;
 
 -- The pages of which the index's files may still hold something that was forgotten.
 CREATE TABLE purges (

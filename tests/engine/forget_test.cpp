@@ -193,12 +193,39 @@ TEST_CASE_METHOD(Forgetful, "a reader only puts the scrub off") {
 }
 
 TEST_CASE_METHOD(Forgetful, "an imported visit that a browser recorded is that visit") {
-  const std::string search = me.search("link order");
-  me.open(result(3), search);
+  me.open(result(3), me.search("link order"));
   CHECK(import_visit("twin", result(3), me.now + 2s) == Fate::repeated);
-  CHECK(import_visit("child", result(9), me.now + 9s, "twin") == Fate::stored);
   CHECK(import_visit("later", result(3), me.now + 1min) == Fate::stored);
-  CHECK(me.trail(search).readings.back().url.text() == result(9));
+}
+
+TEST_CASE_METHOD(Forgetful, "an imported click does not reach the outbox on a recorded search's trail") {
+  me.found("me");
+  const std::string search = me.search("link order");
+  const std::string visit = me.open(result(3), search);
+  REQUIRE(import_visit("twin", result(3), me.now + 2s) == Fate::repeated);
+  for (const std::string& from : {search, visit, std::string("twin")})
+    CHECK(import_visit("from " + from, kSecret, me.now + 9s, from) == Fate::stored);
+  CHECK(me.trail(search).readings.size() == 1);
+  for (const OutboxMark& entry : me.outbox()) CHECK(entry.mark.url.text() == result(3));
+}
+
+TEST_CASE_METHOD(Forgetful, "a live change and an erasure do not wait for an import's backlog") {
+  const auto listed = [&](const std::string& address) {
+    return db().count("SELECT count(*) FROM pages WHERE url = ?", address);
+  };
+  std::vector<Event> events;
+  for (const std::string& address : {result(1), result(2), std::string(kSecret)})
+    events.push_back({address, address, kStart - 1h, EventType::visit, 0, Arrival{.url = url(address)}});
+  me.profile.record({"history", true}, events, Change::bulk);
+  me.open(result(1), "");
+  CHECK(erase(select_page(db(), url(kSecret), me.now)).visits == 1);
+  CHECK(listed(result(1)) == 1);
+  CHECK(listed(result(2)) == 0);
+  CHECK(db().count("SELECT count(*) FROM backlog") == 1);
+
+  me.profile.change(Change::ordinary, [&] { take_backlog(db(), 1); });
+  CHECK(listed(result(2)) == 1);
+  CHECK_FALSE(has_backlog(db()));
 }
 
 TEST_CASE_METHOD(Forgetful, "a deleted history entry takes that browser's visits and the imported ones") {

@@ -18,7 +18,7 @@ import {
   trails,
 } from "../support/histories.mjs";
 import { Host } from "../support/host.mjs";
-import { Profile } from "../support/profile.mjs";
+import { Profile, until } from "../support/profile.mjs";
 
 const RESULTS = "https://www.google.co.uk/search?q=caf%C3%A9+link+order";
 const wrapped = (url) => `https://www.google.com/url?q=${encodeURIComponent(url)}`;
@@ -176,6 +176,18 @@ test("what was forgotten does not come back, nor into a profile restored since",
   }
 });
 
+test("the pages that a killed import had put off can be found after the next start", async (t) => {
+  const profile = new Profile(t);
+  await profile.json(
+    "import",
+    chromium(profile, [{ id: 1, at: 0, url: "https://a.example/", title: "Okapi" }]),
+  );
+  await profile.kill();
+  sqlite(join(profile.home, "waymark.db"), "INSERT INTO backlog SELECT page FROM pages; DELETE FROM pages");
+  await until("it is listed", async () => (await profile.json("status")).pages === 1);
+  await until("it is found", async () => (await profile.json("search", "okapi")).results.length === 1);
+});
+
 test("Safari: the page that follows a result page counts as its click", async (t) => {
   const profile = new Profile(t);
   const rows = [
@@ -216,7 +228,11 @@ test("Takeout: Chrome's history is the same as its database, and My Activity giv
   );
 
   const activity = [
-    { title: "Visited Second", titleUrl: wrapped("https://two.example/"), time: "2026-02-01T10:05:00.120Z" },
+    {
+      title: "Visited\u00a0Second",
+      titleUrl: wrapped("https://two.example/"),
+      time: "2026-02-01T10:05:00.120Z",
+    },
     { title: "Visited First", titleUrl: wrapped("https://one.example/"), time: "2026-02-01T10:00:09Z" },
     { title: "Searched for café link order", titleUrl: RESULTS, time: "2026-02-01T10:00:00Z" },
   ];
