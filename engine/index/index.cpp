@@ -210,6 +210,7 @@ bool Index::tend(PageSource& source, Pace pace) {
   change([&](std::vector<Part>& parts, Day& today) {
     const auto first = parts.begin() + static_cast<std::ptrdiff_t>(chore->first);
     std::vector<Part> fresh;
+    fresh.reserve(made.segments.size());
     for (const auto& segment : made.segments)
       fresh.push_back(make_part(segment, today, alive_in({first, chore->count})));
     parts.insert(parts.erase(first, first + std::ssize(old)), fresh.begin(), fresh.end());

@@ -97,7 +97,8 @@ bool runs_into_words(std::string_view date) {
   constexpr std::size_t kYearDigits = 4;
   const std::size_t space = date.find(' ');
   return space != kNone && space == date.rfind(' ') && date.find(':', space) == kNone &&
-         date.find_first_not_of("0123456789") >= kYearDigits;
+         date.find_first_not_of("0123456789") >= kYearDigits &&
+         (date.starts_with("19") || date.starts_with("20"));
 }
 
 }  // namespace
@@ -144,9 +145,10 @@ bool ParsedQuery::take_date(std::string_view& rest, Instant now) {
   std::vector<std::size_t> ends;
   for (std::size_t end = 0; end != kNone && ends.size() < kMaxDateWords;)
     ends.push_back(end = date.find(' ', end + 1));
-  for (auto end = ends.rbegin(); end != ends.rend(); ++end) {
-    if (runs_into_words(date.substr(0, *end)) || !read(date.substr(0, *end))) continue;
-    rest = date.substr(std::min(*end, date.size()));
+  for (; !ends.empty(); ends.pop_back()) {
+    const std::string_view run = date.substr(0, ends.back());
+    if (runs_into_words(run) || !read(run)) continue;
+    rest = date.substr(run.size());
     return true;
   }
   notes.push_back(fmt::format(
