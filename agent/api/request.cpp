@@ -119,10 +119,11 @@ std::string Request::refuse(const std::string& problem) const {
   return failure(id ? id->dump() : "null", kServerError, problem);
 }
 
-bool Request::urgent() const {
+bool Request::urgent(const Agent& agent) const {
   const std::optional<JsonValue> name = member("method");
   const Method* method = name && name->is_text() ? find_method(name->text()) : nullptr;
-  return method != nullptr && method->urgent;
+  // A search that waits for the index must not hold up a re-ranking.
+  return method != nullptr && method->urgent && (method->run != api::search || agent.indexer.ready());
 }
 
 std::string Request::answer(Agent& agent, Client& client) const try {

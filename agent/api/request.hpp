@@ -17,7 +17,7 @@ class Request {
   static Request broken(const std::string& problem);
 
   // Whether it reads memory only, and somebody is waiting on it.
-  bool urgent() const;
+  bool urgent(const Agent& agent) const;
 
   // The reply; empty for a notification. Every failure becomes a JSON-RPC error.
   std::string answer(Agent& agent, Client& client) const;

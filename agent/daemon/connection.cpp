@@ -64,7 +64,7 @@ class Connection final : public Client {
   }
 
   void take(const Request& request) {
-    if (request.urgent()) {
+    if (request.urgent(agent_)) {
       answer(request);
       return;
     }

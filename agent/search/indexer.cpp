@@ -1,7 +1,5 @@
 #include "search/indexer.hpp"
 
-#include <iostream>
-
 #include "index/index.hpp"
 #include "os/mapped_file.hpp"
 #include "search/index_folder.hpp"
@@ -11,8 +9,10 @@
 namespace waymark {
 namespace {
 
-// After so long without a change, the index is put in its best order and memory is given back.
+// After so long without a change the index is put in its best order, and without a search memory is given
+// back.
 constexpr std::chrono::seconds kQuiet{1};
+constexpr std::chrono::seconds kIdle{5};
 
 // A connection of its own, so that it waits for no other.
 struct Reader {
@@ -78,6 +78,8 @@ class Indexer::State {
     const std::scoped_lock turn(searching_turn_);
     Found found;
     searching_.db.snapshot([&] { found = search_pages(*snapshot, searching_.pages, request, offset); });
+    used_ = true;
+    if (resting_.exchange(false)) tender_.wake();
     if (!failed.empty()) found.notes.push_back("The latest pages are not in the index: " + failed + ".");
     return found;
   }
@@ -102,11 +104,16 @@ class Indexer::State {
   }
 
   Worker::Pause tend() {
+    resting_ = false;
     const Pace pace = changed_.exchange(false) ? Pace::busy : Pace::rest;
     os::lower_thread_priority();
     while (open_ && index_.tend(tending_.pages, pace) && (pace == Pace::busy || !changed_)) {
     }
     if (pace == Pace::busy) return kQuiet;
+    if (used_.exchange(false)) return kIdle;
+    resting_ = true;
+    const std::shared_ptr<const Snapshot> snapshot = index_.snapshot(day_of(wall_clock()));
+    for (const Part& part : snapshot->parts) part.segment->file().rest();
     os::release_free_memory();
     return std::nullopt;
   }
@@ -126,6 +133,8 @@ class Indexer::State {
   Index index_;
   std::atomic<bool> open_ = false;
   std::atomic<bool> changed_ = false;
+  std::atomic<bool> used_ = false;
+  std::atomic<bool> resting_ = false;
   mutable std::mutex failure_guard_;
   std::string failure_;
 

@@ -3,7 +3,9 @@
 
 #include "lab/rerank_quality.hpp"
 #include "lab/rerank_speed.hpp"
+#include "lab/search_quality.hpp"
 #include "lab/session_quality.hpp"
+#include "lab/speed/host_latency.hpp"
 #include "lab/speed/report.hpp"
 #include "lab/speed/search_speed.hpp"
 
@@ -11,14 +13,20 @@ namespace {
 
 using namespace waymark;
 
-CLI::App* add_speed_command(CLI::App& app, lab::SearchSpeedOptions& options) {
-  CLI::App* command = app.add_subcommand("speed", "Time indexing and searching, beside other engines");
+CLI::App* on_grown_pages(CLI::App* command, lab::SearchSpeedOptions& options) {
   command->add_option("CORPUS", options.corpus, "Pages as JSON Lines, or a folder of such files")
       ->required()
       ->check(CLI::ExistingPath);
   command->add_option("--pages", options.pages, "How many to grow from them")
       ->required()
       ->check(CLI::PositiveNumber);
+  command->add_option("--seed", options.seed, "Of the pages and queries")->capture_default_str();
+  return command;
+}
+
+CLI::App* add_speed_command(CLI::App& app, lab::SearchSpeedOptions& options) {
+  CLI::App* command = on_grown_pages(
+      app.add_subcommand("speed", "Time indexing and searching, beside other engines"), options);
   command->add_option("--engines", options.engines, "Which to run")
       ->delimiter(',')
       ->allow_extra_args(false)
@@ -31,7 +39,6 @@ CLI::App* add_speed_command(CLI::App& app, lab::SearchSpeedOptions& options) {
                    "Seconds of searching, beyond which an engine gets fewer passes, then fewer queries")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
-  command->add_option("--seed", options.seed, "Of the pages and queries")->capture_default_str();
   command->add_option("--keep", options.keep,
                       "A folder in which to keep the pages and the peers' indexes for reuse");
   command->add_option("--times", options.times, "Where to write each query's times, as JSON Lines");
@@ -61,6 +68,11 @@ int run(int argc, char** argv) {
     figures = lab::rerank_quality(folder, leave_out, out);
   })->add_flag("--leave-out", leave_out, "Withhold the member's own history");
 
+  std::string model;
+  on_data_set("search", "Search a collection through a real agent", [&] {
+    figures = lab::search_quality(folder, model, out);
+  })->add_option("--model", model, "A scoring model other than the default");
+
   lab::SpeedOptions speed;
   CLI::App* timing =
       app.add_subcommand("rerank-speed", "Time rerank through the host, beside SQLite FTS5")->callback([&] {
@@ -83,6 +95,10 @@ int run(int argc, char** argv) {
   lab::SearchSpeedOptions search;
   const CLI::App* searching =
       add_speed_command(app, search)->callback([&] { figures = lab::search_speed(search); });
+
+  on_grown_pages(app.add_subcommand("latency", "Time search through the host, and watch the idle agent"),
+                 search)
+      ->callback([&] { figures = lab::host_latency(search); });
 
   CLI11_PARSE(app, argc, argv);
   if (searching->parsed() && !one_line) {

@@ -16,14 +16,32 @@ double discounted_gain(const std::vector<int>& grades) {
   return sum;
 }
 
-double ndcg(const Answer& answer, const Table& topics, const Table& grades) {
+// An answer that has no topic listed is its own.
+std::map<std::string, int> grades_for(const Answer& answer, const Table& topics, const Table& grades) {
   const auto topic = topics.find(answer.id);
-  if (topic == topics.end()) return 0;
   std::map<std::string, int> grade_of;
-  std::vector<int> ideal;
-  for (auto [row, end] = grades.equal_range(topic->second.at(0)); row != end; ++row) {
-    ideal.push_back(grade_of[row->second.at(0)] = std::stoi(row->second.at(1)));
+  for (auto [row, end] = grades.equal_range(topic == topics.end() ? answer.id : topic->second.at(0));
+       row != end; ++row) {
+    grade_of[row->second.at(0)] = std::stoi(row->second.at(1));
   }
+  return grade_of;
+}
+
+double average_precision(const Answer& answer, std::map<std::string, int> grade_of) {
+  const auto relevant = static_cast<double>(
+      std::ranges::count_if(grade_of, [](const auto& entry) { return entry.second > 0; }));
+  double found = 0;
+  double sum = 0;
+  for (std::size_t index = 0; index < answer.results.size(); ++index) {
+    if (grade_of[answer.results[index].url] > 0) sum += ++found / static_cast<double>(index + 1);
+  }
+  return relevant == 0 ? 0 : sum / relevant;
+}
+
+double ndcg(const Answer& answer, std::map<std::string, int> grade_of) {
+  std::vector<int> ideal;
+  ideal.reserve(grade_of.size());
+  for (const auto& [url, grade] : grade_of) ideal.push_back(grade);
   std::ranges::sort(ideal, std::greater());
   std::vector<int> found;
   found.reserve(answer.results.size());
@@ -50,11 +68,14 @@ Json measure(const std::filesystem::path& folder, const std::vector<Answer>& ans
   const Table clicked = read_table(folder / "clicked.tsv");
   const Table spam = read_table(folder / "spam.txt");
   double gains = 0;
+  double precisions = 0;
   double ranks = 0;
   double with_clicks = 0;
   double spam_places = 0;
   for (const Answer& answer : answers) {
-    gains += ndcg(answer, topics, grades);
+    const std::map<std::string, int> grade_of = grades_for(answer, topics, grades);
+    gains += ndcg(answer, grade_of);
+    precisions += average_precision(answer, grade_of);
     ranks += reciprocal_rank(answer, clicked);
     with_clicks += clicked.contains(answer.id) ? 1 : 0;
     for (std::size_t index = 0; index < std::min(answer.results.size(), kDepth); ++index) {
@@ -64,6 +85,7 @@ Json measure(const std::filesystem::path& folder, const std::vector<Answer>& ans
   const auto searches = static_cast<double>(answers.size());
   Json figures = Json::object();
   if (!grades.empty()) figures["ndcg_at_10"] = rounded(gains / searches);
+  if (!grades.empty() && topics.empty()) figures["map"] = rounded(precisions / searches);
   if (!clicked.empty()) figures["click_mrr"] = rounded(ranks / with_clicks);
   if (!spam.empty()) figures["spam_share"] = rounded(spam_places / (searches * kDepth));
   return figures;

@@ -11,7 +11,7 @@ struct Answer {
   std::vector<Result> results;
 };
 
-// nDCG@10, click MRR and spam share: each one that the folder has the labels for.
+// nDCG@10, MAP, click MRR and spam share: each one that the folder has the labels for.
 Json measure(const std::filesystem::path& folder, const std::vector<Answer>& answers);
 
 }  // namespace waymark::lab

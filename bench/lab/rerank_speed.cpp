@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "client/throwaway.hpp"
 #include "daemon/shared_profile.hpp"
 #include "lab/data_set.hpp"
 #include "lab/fts_baseline.hpp"
 #include "lab/local_pool.hpp"
+#include "lab/timing.hpp"
 #include "lab/workload.hpp"
 
 namespace waymark::lab {
@@ -42,26 +41,6 @@ void store_pool(const fs::path& home, const SpeedOptions& options, Workload& wor
   baseline.finish();
 }
 
-template <class Work>
-double milliseconds_of(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
-
-// Without the warm-ups.
-Json summarize(std::vector<double> times) {
-  times.erase(times.begin(), times.begin() + kWarmUps);
-  std::ranges::sort(times);
-  const auto percentile = [&](std::size_t percent) {
-    return rounded(times[(times.size() - 1) * percent / 100]);
-  };
-  return {{"mean_ms", rounded(std::reduce(times.begin(), times.end()) / static_cast<double>(times.size()))},
-          {"p50_ms", percentile(50)},
-          {"p95_ms", percentile(95)},
-          {"p99_ms", percentile(99)}};
-}
-
 }  // namespace
 
 Json rerank_speed(const SpeedOptions& options) {
@@ -91,8 +70,8 @@ Json rerank_speed(const SpeedOptions& options) {
       their_times[at] = milliseconds_of([&] { fetched += baseline.fetch(query); });
     }
   }
-  const Json ours = summarize(our_times);
-  const Json theirs = summarize(their_times);
+  const Json ours = summarize({our_times.begin() + kWarmUps, our_times.end()});
+  const Json theirs = summarize({their_times.begin() + kWarmUps, their_times.end()});
 
   std::size_t explained = 0;
   for (const std::string& reply : replies) {

@@ -40,6 +40,10 @@ inline const bool kHasWideVectors = [] {
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 }();
 
+// The first two Zens take hundreds of cycles over PDEP.
+inline const bool kHasFastDeposit =
+    kHasWideVectors && !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
+
 // Without fused multiplication, so that scores are the same on every machine.
 template <class Work>
 [[gnu::target("avx2,bmi,bmi2,lzcnt,popcnt"), gnu::flatten]] auto with_wide_vectors(Work& work) {

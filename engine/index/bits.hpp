@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/vectors.hpp"
+
 namespace waymark {
 
 template <class Value>
@@ -47,6 +49,13 @@ inline std::uint32_t read_bits(const std::uint8_t* bits, std::uint32_t at, std::
 // Where the set bit with `rank` others below it is. From Vigna, "Broadword implementation of rank/select
 // queries" (2008): the byte by comparing eight running counts at once, and the rest from a table.
 inline std::uint32_t select_in_word(std::uint64_t word, std::uint32_t rank) {
+#if defined(__x86_64__)
+  if (kHasFastDeposit) {
+    std::uint64_t bit = 0;
+    asm("pdep %2, %1, %0" : "=r"(bit) : "r"(std::uint64_t{1} << rank), "r"(word));
+    return std::countr_zero(bit);
+  }
+#endif
   static constexpr auto kInByte = [] {
     std::array<std::uint8_t, 2048> table{};
     for (unsigned byte = 0; byte < 256; ++byte) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/time.hpp"
+#include "index/models.hpp"
 #include "pages/catalog.hpp"
 #include "text/url.hpp"
 
@@ -18,6 +19,8 @@ struct PageFacts {
   std::uint32_t last = 0;
   std::uint8_t merit = 0;  // In tenths.
   std::uint8_t title_words = 0;
+  std::uint8_t url_words = 0;
+  Norm norm = 0;
 };
 
 inline std::uint32_t minute_number(Instant time) {
@@ -33,11 +36,13 @@ struct Document {
   std::string_view keywords;  // No phrase runs from one of its lines to the next.
 };
 
-// Positions run through the title, repeated so that its words count for more, then the text, the keywords and
-// the URL. An empty position after each keeps phrases apart.
+// Positions run through the title, repeated so that its words count for more, then the URL, the text and the
+// keywords. A position without a word after each keeps phrases apart.
 inline constexpr std::uint32_t kTitleRepeats = 3;
 inline constexpr std::uint32_t kMaxTitleWords = 255;
 
-inline std::uint32_t text_start(const PageFacts& page) { return kTitleRepeats * (page.title_words + 1U); }
+inline std::uint32_t text_start(const PageFacts& page) {
+  return kTitleRepeats * (page.title_words + 1U) + page.url_words + 1;
+}
 
 }  // namespace waymark

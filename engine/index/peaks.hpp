@@ -11,9 +11,7 @@ namespace waymark {
 
 inline constexpr float kMaxMeritBoost = 1.25F;
 
-inline float merit_boost(std::uint32_t tenths) {
-  return 1 + (kMaxMeritBoost - 1) / 10 * static_cast<float>(tenths);
-}
+inline float merit_boost(int tenths) { return 1 + (kMaxMeritBoost - 1) / 10 * static_cast<float>(tenths); }
 
 using Peak = std::uint8_t;  // 0 means no posting.
 inline constexpr float kPeakStep = kMaxMeritBoost / 254;

@@ -16,7 +16,7 @@ namespace waymark {
 
 inline constexpr std::uint32_t kRangePages = 32;
 inline constexpr std::uint32_t kBlockPostings = 128;
-inline constexpr std::uint32_t kRiceWidthBits = 5;
+inline constexpr std::uint32_t kGapWidths = 32;
 using PageMask = std::uint32_t;
 
 inline std::uint32_t ranges_for(std::uint32_t pages) { return (pages + kRangePages - 1) / kRangePages; }
@@ -76,8 +76,11 @@ class Postings {
 
   // Memory is slow, but takes many requests at once. These ask for what later calls will read.
   void prefetch_table() const { prefetch(lasts_, std::min(blocks_ * 12 + 64, kMaxPrefetchBytes)); }
-  void prefetch_pages(std::uint32_t range) const {
-    if (blocks_ > 1) prefetch(lasts_ + table(blocks_ + 2 * block_of(range * kRangePages)), kUsualBlockBytes);
+  void prefetch_range(std::uint32_t range, bool with_positions) const {
+    if (blocks_ == 1) return;
+    const std::uint32_t entry = blocks_ + 2 * block_of(range * kRangePages);
+    prefetch(lasts_ + table(entry), kUsualBlockBytes);
+    if (with_positions) prefetch(lasts_ + table(entry + 1), kUsualPositionBytes);
   }
   void prefetch_all_pages() const {
     if (blocks_ > 1) prefetch(lasts_, std::min(table(blocks_ + 1), kMaxPrefetchBytes));
@@ -86,27 +89,49 @@ class Postings {
   void prefetch_positions(std::uint32_t posting) {
     const Span span = span_of(posting);
     const std::uint8_t* bits = positions_data();
-    __builtin_prefetch(bits);
-    if (block_ + 1 == blocks_) return;
+    if (blocks_ == 1 || block_ + 1 == blocks_) return prefetch(bits, kUsualBlockBytes);
     const std::uint32_t bytes = table(blocks_ + 2 * block_ + 3) - table(blocks_ + 2 * block_ + 1);
-    const std::uint32_t highs = std::min((size_ + extra_) / 3, bytes);
-    __builtin_prefetch(bits + std::uint64_t{bytes - highs} * span.first / (size_ + extra_));
-    prefetch(bits + bytes - highs, std::min(highs, kUsualBlockBytes));
+    const std::uint32_t unary = std::min((size_ + extra_) / 4, bytes);
+    prefetch(bits, std::min(span.first / 4 + 1, kMaxPrefetchBytes));
+    __builtin_prefetch(bits + unary + std::uint64_t{bytes - unary} * span.first / (size_ + extra_));
   }
 
   std::uint32_t count(std::uint32_t posting) { return span_of(posting).count; }
 
-  // Appends them in ascending order.
-  void positions(std::uint32_t posting, std::vector<std::uint32_t>& out) {
+  // Calls `visit(bit, count)` for each of a range's pages.
+  template <class Visit>
+  void each_count(InRange found, Visit visit) {
+    for (std::uint32_t posting = found.first; found.pages != 0;) {
+      if (posting / kBlockPostings != block_) open(posting / kBlockPostings);
+      const Ascending extras = extras_;
+      const std::uint32_t index = posting % kBlockPostings;
+      Ascending::Cursor cursor = extras.at(index == 0 ? 0 : index - 1);
+      std::uint32_t before = index == 0 ? 0 : cursor.next();
+      do {
+        const std::uint32_t after = cursor.next();
+        visit(std::countr_zero(found.pages), after - std::exchange(before, after) + 1);
+        found.pages &= found.pages - 1;
+      } while (++posting % kBlockPostings != 0 && found.pages != 0);
+    }
+  }
+
+  // Calls `visit(position)` in ascending order, while it returns true.
+  template <class Visit>
+  void each_position(std::uint32_t posting, Visit visit) {
     const Span span = span_of(posting);
     Gaps gaps = gaps_from(span.first);
-    std::uint32_t position = 0;
-    for (std::uint32_t left = span.count; left > 0; --left) {
-      position += gaps.next();
-      out.push_back(position++);
-    }
+    for (std::uint32_t left = span.count, position = 0; left > 0 && visit((position += gaps.next())++);)
+      --left;
     passed_ = gaps.index;
     highs_at_ = gaps.at;
+  }
+
+  // Appends them.
+  void positions(std::uint32_t posting, std::vector<std::uint32_t>& out) {
+    each_position(posting, [&](std::uint32_t position) {
+      out.push_back(position);
+      return true;
+    });
   }
 
   // Appends those of every page, given the counts that `each` reported.
@@ -125,6 +150,7 @@ class Postings {
   // Calls `visit(page)` for each.
   template <class Visit>
   void each_page(Visit visit) {
+    prefetch_all_pages();
     for (std::uint32_t block = 0; block < blocks_; ++block) {
       open(block);
       const Ascending pages = pages_;
@@ -134,9 +160,16 @@ class Postings {
     }
   }
 
+  // Sets each page's bit in the mask of its range.
+  void mark_pages(PageMask* masks) {
+    each_page(
+        [masks](std::uint32_t page) { masks[page / kRangePages] |= PageMask{1} << (page % kRangePages); });
+  }
+
   // Calls `visit(page, count)` for each.
   template <class Visit>
   void each(Visit visit) {
+    prefetch_all_pages();
     for (std::uint32_t block = 0; block < blocks_; ++block) {
       open(block);
       const Ascending pages = pages_;
@@ -155,6 +188,7 @@ class Postings {
  private:
   static constexpr std::uint32_t kNone = ~0U;
   static constexpr std::uint32_t kUsualBlockBytes = 192;
+  static constexpr std::uint32_t kUsualPositionBytes = 384;
   static constexpr std::uint32_t kMaxPrefetchBytes = 1536;
 
   struct Span {
@@ -162,31 +196,34 @@ class Postings {
     std::uint32_t count = 0;
   };
 
-  // Reads the gaps between positions, which are in Rice code.
+  // Reads the gaps between positions, which are in exponential Golomb code: a gap that needs z bits more than
+  // the block's width has z in unary. All the unary parts come first, and their zeros tell where each value
+  // starts.
   struct Gaps {
     const std::uint8_t* bits;
     std::uint32_t width;
     std::uint32_t index;
-    std::uint32_t at;
+    std::uint32_t at;  // In the unary parts.
+    std::uint32_t value_at;
     BitCursor<true> ones;
 
     std::uint32_t next() {
       const std::uint32_t one = ones.next();
-      return (one - std::exchange(at, one + 1)) << width |
-             read_bits(bits, kRiceWidthBits + index++ * width, width);
+      const std::uint32_t size = width + one - std::exchange(at, one + 1);
+      ++index;
+      return read_bits(bits, std::exchange(value_at, value_at + size), size) + (1U << size) - (1U << width);
     }
   };
 
   Gaps gaps_from(std::uint32_t index) {
     const std::uint8_t* bits = positions_data();
-    const std::uint32_t width = read_bits(bits, 0, kRiceWidthBits);
-    if (passed_ > index) {
-      passed_ = 0;
-      highs_at_ = kRiceWidthBits + (size_ + extra_) * width;
-    }
-    Gaps gaps{bits, width, index, highs_at_, BitCursor<true>(bits, highs_at_)};
-    if (index > passed_) gaps.at = gaps.ones.pass(index - passed_);
-    return gaps;
+    const std::uint32_t header = read_varint(bits);
+    const std::uint32_t width = header % kGapWidths;
+    if (passed_ > index) passed_ = highs_at_ = 0;
+    BitCursor<true> ones(bits, highs_at_);
+    const std::uint32_t at = index > passed_ ? ones.pass(index - passed_) : highs_at_;
+    return {bits, width, index, at, size_ + extra_ + header / kGapWidths + index * width + (at - index),
+            ones};
   }
 
   std::uint32_t table(std::size_t index) const { return load<std::uint32_t>(lasts_ + 4 * index); }

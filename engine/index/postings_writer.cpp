@@ -1,7 +1,5 @@
 #include "index/postings_writer.hpp"
 
-#include <numeric>
-
 #include "base/vectors.hpp"
 
 namespace waymark {
@@ -19,26 +17,33 @@ void positions_to_gaps(PlainPostings& postings) {
   }
 }
 
-// A Rice code with its low parts first, so that a page's positions are found without decoding the others.
+// The bits of gap + 2^width after its highest. Through a float, which can be vectorised and is exact below
+// 2^24.
+std::uint32_t value_bits(std::uint32_t gap, std::uint32_t width) {
+  constexpr std::uint32_t kExponentBias = 127;
+  return (std::bit_cast<std::uint32_t>(static_cast<float>(static_cast<std::int32_t>(gap + (1U << width)))) >>
+          23) -
+         kExponentBias;
+}
+
 void write_gaps(Values gaps, std::string& out) {
   const auto count = static_cast<std::uint32_t>(gaps.size());
-  const auto bits_with = [&](std::uint32_t width) {
-    std::uint32_t bits = kRiceWidthBits + count * (width + 1);
-    for (const std::uint32_t gap : gaps) bits += gap >> width;
-    return bits;
+  const auto zeros_with = [&](std::uint32_t width) {
+    std::uint32_t bits = 0;
+    for (const std::uint32_t gap : gaps) bits += value_bits(gap, width);
+    return bits - count * width;
   };
-  // The best width is the mean's logarithm, rounded down, or one less.
-  auto width = static_cast<std::uint32_t>(
-      std::bit_width(std::reduce(gaps.begin(), gaps.end(), std::uint64_t{0}) / count / 2));
-  std::uint32_t bits = bits_with(width);
-  if (const std::uint32_t narrower = width > 0 ? bits_with(width - 1) : bits; narrower < bits) {
-    bits = narrower;
-    --width;
+  // The best width is the mean logarithm, rounded down, or one more.
+  std::uint32_t width = zeros_with(0) / count;
+  std::uint32_t zeros = zeros_with(width);
+  if (const std::uint32_t fewer = zeros_with(width + 1); 2 * fewer + count < 2 * zeros) {
+    zeros = fewer;
+    ++width;
   }
-  BitWriter writer(out, bits);
-  writer.put(width, kRiceWidthBits);
-  for (const std::uint32_t gap : gaps) writer.put(gap, width);
-  for (const std::uint32_t gap : gaps) writer.put_unary(gap >> width);
+  append_varint(out, zeros * kGapWidths + width);
+  BitWriter writer(out, count * (width + 1) + 2 * zeros);
+  for (const std::uint32_t gap : gaps) writer.put_unary(value_bits(gap, width) - width);
+  for (const std::uint32_t gap : gaps) writer.put(gap + (1U << width), value_bits(gap, width));
 }
 
 // Returns how many positions its pages have.

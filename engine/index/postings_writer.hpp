@@ -12,7 +12,7 @@ namespace waymark {
 struct PlainPostings {
   std::vector<std::uint32_t> pages;
   std::vector<std::uint32_t> counts;
-  std::vector<std::uint32_t> positions;  // Page by page.
+  std::vector<std::uint32_t> positions;  // Page by page; below 2^23.
 
   void clear() {
     pages.clear();

@@ -3,6 +3,8 @@
 #include <unicode/uvernum.h>
 #include <xxhash.h>
 
+#include <ranges>
+
 #include "base/bytes.hpp"
 
 namespace waymark {
@@ -32,9 +34,8 @@ Segment::Segment(std::unique_ptr<SegmentFile> file)
   footer_ = load<SegmentFooter>(end);
   terms_ = Lexicon(bytes.substr(footer_.postings_bytes, footer_.terms_bytes));
   spellings_ = Lexicon(bytes.substr(footer_.postings_bytes + footer_.terms_bytes, footer_.spellings_bytes));
-  norms_ = {end - size(), size()};
-  pages_ = {reinterpret_cast<const PageFacts*>(norms_.data()) - size(), size()};
-  norm_span_ = std::ranges::minmax(norms_);
+  pages_ = {reinterpret_cast<const PageFacts*>(end) - size(), size()};
+  norm_span_ = std::ranges::minmax(pages_ | std::views::transform(&PageFacts::norm));
   peak_factors_ = peak_factors_for(words(), size());
 }
 

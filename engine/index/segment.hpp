@@ -18,7 +18,7 @@ namespace waymark {
 struct SegmentFooter {
   std::uint64_t postings_bytes = 0;
   std::uint64_t terms_bytes = 0;
-  std::uint64_t spellings_bytes = 0;  // Then padding to a multiple of 8, PageFacts, and norms.
+  std::uint64_t spellings_bytes = 0;  // Then padding to a multiple of 8, and PageFacts.
   std::uint64_t words = 0;
   std::uint32_t pages = 0;
   Languages languages = 0;
@@ -42,7 +42,6 @@ class Segment {
   std::uint64_t words() const { return footer_.words; }
   Languages languages() const { return footer_.languages; }
   std::span<const PageFacts> pages() const { return pages_; }
-  std::span<const Norm> norms() const { return norms_; }
   std::optional<std::uint32_t> number_of(PageId id) const;
 
   const Lexicon& terms() const { return terms_; }
@@ -60,7 +59,6 @@ class Segment {
   Lexicon terms_;
   Lexicon spellings_;
   std::span<const PageFacts> pages_;
-  std::span<const Norm> norms_;
   std::ranges::minmax_result<Norm> norm_span_{};
   LengthFactors peak_factors_{};
 };

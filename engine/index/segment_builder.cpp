@@ -1,5 +1,6 @@
 #include "index/segment_builder.hpp"
 
+#include <absl/strings/ascii.h>
 #include <curl/curl.h>
 
 #include <numeric>
@@ -48,6 +49,25 @@ std::string percent_decoded(std::string_view text) {
   return {decoded.get(), static_cast<std::size_t>(size)};
 }
 
+IndexTerms site_terms(std::string_view url) {
+  const std::string_view host =
+      url.substr(0, url.find_first_of(":/", url.starts_with('[') ? url.find(']') : 0));
+  const std::string_view path = url.substr(0, url.find_first_of("?#")).substr(url.find('/'));
+  IndexTerms terms{site_term(host)};
+  for (std::size_t dot = 0; (dot = host.find('.', dot)) != std::string_view::npos;)
+    terms.push_back(site_term(host.substr(++dot)));
+  std::string site(host);
+  int folders = 0;
+  for (const std::string_view folder : split(path, '/')) {
+    if (++folders > kSiteFolders) break;
+    terms.push_back(site_term(site.append("/").append(folder)));
+  }
+  terms.erase(std::remove_if(terms.begin(), terms.end(),
+                             [](const std::string& term) { return term.size() > kMaxKeyBytes; }),
+              terms.end());
+  return terms;
+}
+
 // Finds the page of a place in the stream.
 class PageFinder {
  public:
@@ -93,14 +113,13 @@ void SegmentBuilder::add(const Document& document) {
     facts.title_words = static_cast<std::uint8_t>(add_text(document.title, language, kMaxTitleWords));
     length += facts.title_words;
   }
-  length += add_text(document.text, language);
-  for (const std::string_view line : split(document.keywords, '\n')) {
-    length += add_text(line, language);
-  }
   const std::string_view address = without_scheme(document.url);
-  length += add_text(percent_decoded(address), language, kMaxUrlWords);
-  add_sites(address);
-  pages_.norms.push_back(norm_of(length));
+  // In the first gap, since a low position takes few bits.
+  stream_[page_starts_.back() + facts.title_words] = define(site_terms(address));
+  facts.url_words = static_cast<std::uint8_t>(add_text(percent_decoded(address), language, kMaxUrlWords));
+  length += facts.url_words + add_text(document.text, language);
+  for (const std::string_view line : split(document.keywords, '\n')) length += add_text(line, language);
+  facts.norm = norm_of(length);
   pages_.words += length;
 }
 
@@ -119,31 +138,13 @@ std::uint32_t SegmentBuilder::add_text(std::string_view text, Language language,
   return count;
 }
 
-void SegmentBuilder::add_sites(std::string_view url) {
-  const std::string_view host =
-      url.substr(0, url.find_first_of(":/", url.starts_with('[') ? url.find(']') : 0));
-  const std::string_view path = url.substr(0, url.find_first_of("?#")).substr(url.find('/'));
-  IndexTerms terms{site_term(host)};
-  for (std::size_t dot = 0; (dot = host.find('.', dot)) != std::string_view::npos;)
-    terms.push_back(site_term(host.substr(++dot)));
-  std::string site(host);
-  int folders = 0;
-  for (const std::string_view folder : split(path, '/')) {
-    if (++folders > kSiteFolders) break;
-    terms.push_back(site_term(site.append("/").append(folder)));
-  }
-  terms.erase(std::remove_if(terms.begin(), terms.end(),
-                             [](const std::string& term) { return term.size() > kMaxKeyBytes; }),
-              terms.end());
-  stream_.push_back(define(terms));
-}
-
 SegmentBuilder::WordNumber SegmentBuilder::analyse(const Word& word, Language language) {
   IndexTerms terms;
   const auto add = [&](std::string_view text) {
     const std::string folded = fold(text);
     add_page_terms(folded, language, terms);
-    if (!word.unspaced) word_spellings_.push_back(number_in(spellings_, strip_accents(folded)));
+    if (!word.unspaced && !std::ranges::all_of(text, absl::ascii_isdigit))
+      word_spellings_.push_back(number_in(spellings_, strip_accents(folded)));
   };
   add(word.text);
   if (!word.next.empty()) add(word.pair());

@@ -23,7 +23,6 @@ class SegmentBuilder {
   using Numbers = absl::flat_hash_map<std::string, std::uint32_t>;
 
   std::uint32_t add_text(std::string_view text, Language language, std::uint32_t max_words = ~0U);
-  void add_sites(std::string_view url);
   WordNumber analyse(const Word& word, Language language);
   WordNumber define(const IndexTerms& terms);
 

@@ -31,7 +31,6 @@ std::shared_ptr<const Segment> merge_segments(std::span<const Segment* const> se
   for (const Segment* segment : segments) {
     bases.push_back(static_cast<std::uint32_t>(pages.facts.size()));
     pages.facts.insert(pages.facts.end(), segment->pages().begin(), segment->pages().end());
-    pages.norms.insert(pages.norms.end(), segment->norms().begin(), segment->norms().end());
     pages.words += segment->words();
     terms.push_back(segment->terms().from(""));
     spellings.push_back(segment->spellings().from(""));

@@ -17,8 +17,8 @@ SegmentWriter::SegmentWriter(SegmentFiles& files, SegmentPages pages)
   footer_.words = pages_.words;
   footer_.pages = static_cast<std::uint32_t>(pages_.facts.size());
   const LengthFactors factors = peak_factors_for(footer_.words, footer_.pages);
-  for (std::size_t page = 0; page < footer_.pages; ++page)
-    weights_.push_back({factors[pages_.norms[page]], merit_boost(pages_.facts[page].merit)});
+  for (const PageFacts& page : pages_.facts)
+    weights_.push_back({factors[page.norm], merit_boost(page.merit)});
 }
 
 void SegmentWriter::add_term(std::string_view term, PlainPostings& postings) {
@@ -65,7 +65,6 @@ std::shared_ptr<const Segment> SegmentWriter::finish() && {
   footer_.spellings_bytes = section(std::move(spellings_).finish());
   buffer_.append(-(flushed_ + buffer_.size()) % alignof(PageFacts), 0);
   for (const PageFacts& page : pages_.facts) append(buffer_, page);
-  buffer_.append(pages_.norms.begin(), pages_.norms.end());
   append(buffer_, footer_);
   buffer_.resize(buffer_.size() - sizeof footer_.checksum);
   flush();

@@ -9,7 +9,6 @@ namespace waymark {
 
 struct SegmentPages {
   std::vector<PageFacts> facts;  // At least one, in order of id.
-  std::vector<Norm> norms;
   std::uint64_t words = 0;
 };
 

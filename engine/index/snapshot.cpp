@@ -6,18 +6,18 @@ namespace {
 constexpr std::uint32_t kHalfRecentDays = 30;
 constexpr std::uint32_t kMinutesPerDay = 24 * 60;
 
-// From 15 today towards 1.
+// From the top today towards 1.
 std::uint32_t recency(const PageFacts& page, Day today) {
   const std::uint32_t day = page.last / kMinutesPerDay;
   const std::uint32_t age = std::max(day_number(today), day) - day;
-  return 1 + (2 * 14 * kHalfRecentDays / (kHalfRecentDays + age) + 1) / 2;
+  return 1 + (2 * (PageWeights::kTopRecency - 1) * kHalfRecentDays / (kHalfRecentDays + age) + 1) / 2;
 }
 
 std::shared_ptr<const Boosts> summed_up(std::vector<PageWeights> pages) {
   auto boosts = std::make_shared<Boosts>();
   boosts->ranges.resize(pages.size() / kRangePages);
   for (std::size_t page = 0; page < pages.size(); ++page) {
-    if (pages[page].recency == 0) continue;
+    if (!pages[page].is_live()) continue;
     ++boosts->live;
     boosts->ranges[page / kRangePages] =
         std::max(boosts->ranges[page / kRangePages], pages[page].recency_boost());
@@ -34,9 +34,7 @@ Part make_part(std::shared_ptr<const Segment> segment, Day today,
   std::vector<PageWeights> pages(std::size_t{ranges_for(segment->size())} * kRangePages);
   for (std::uint32_t page = 0; page < segment->size(); ++page) {
     const PageFacts& facts = segment->pages()[page];
-    pages[page].norm = segment->norms()[page];
-    pages[page].recency = (is_live(facts) ? recency(facts, today) : 0) & 15;
-    pages[page].merit = facts.merit & 15;
+    if (is_live(facts)) pages[page] = {facts.norm, facts.merit, recency(facts, today)};
   }
   return {std::move(segment), summed_up(std::move(pages))};
 }
@@ -47,7 +45,7 @@ void retire(Part& part, std::span<const PageId> ids) {
     if (id < part.first() || id > part.last()) continue;
     if (const std::optional<std::uint32_t> page = part.segment->number_of(id)) {
       if (pages.empty()) pages = part.boosts->pages;
-      pages[*page].recency = 0;
+      pages[*page] = {};
     }
   }
   if (!pages.empty()) part.boosts = summed_up(std::move(pages));

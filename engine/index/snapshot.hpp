@@ -9,21 +9,31 @@
 namespace waymark {
 
 // All that scoring reads of a page.
-struct PageWeights {
-  Norm norm = 0;
-  std::uint8_t recency : 4 = 0;  // 0 for a retired page, and past the last.
-  std::uint8_t merit : 4 = 0;
+class PageWeights {
+ public:
+  static constexpr std::uint32_t kTopRecency = 15;
 
+  PageWeights() = default;
+  PageWeights(Norm norm, std::uint32_t merit, std::uint32_t recency)
+      : bits_(static_cast<std::uint16_t>(norm | merit << 8 | recency << 12)) {}
+
+  bool is_live() const { return bits_ >> 12 != 0; }
+  Norm norm() const { return static_cast<Norm>(bits_); }
   // What multiplies its score.
-  float boost() const { return merit_boost(merit) * recency_boost(); }
-  float recency_boost() const { return 1 + kRecencyStep * static_cast<float>(recency - 1); }
+  float boost() const { return merit_boost(bits_ >> 8 & 15) * recency_boost(); }
+  float recency_boost() const {
+    return 1 + kMaxRecencyGain / (kTopRecency - 1) * static_cast<float>((bits_ >> 12) - 1);
+  }
 
-  static constexpr float kRecencyStep = 0.1F / 14;
+ private:
+  static constexpr float kMaxRecencyGain = 0.1F;
+
+  std::uint16_t bits_ = 0;
 };
 
 struct Boosts {
-  std::vector<PageWeights> pages;
-  std::vector<float> ranges;  // The highest recency boost of each; 0 if all are retired.
+  std::vector<PageWeights> pages;  // In whole ranges.
+  std::vector<float> ranges;       // The highest recency boost of each; 0 if all are retired.
   float highest = 0;
   std::uint32_t live = 0;
 };
@@ -35,7 +45,7 @@ struct Part {
   bool tainted = false;  // It holds something forgotten: its file is gone, and it serves until it is rebuilt.
   float peak_scale = 1;  // For the default model.
 
-  bool is_live(std::uint32_t page) const { return boosts->pages[page].recency != 0; }
+  bool is_live(std::uint32_t page) const { return boosts->pages[page].is_live(); }
   PageId first() const { return segment->pages().front().id; }
   PageId last() const { return segment->pages().back().id; }
 };

@@ -22,6 +22,11 @@ class Matcher {
 
     Peak peak_in(std::uint32_t range) const { return peaks == nullptr ? postings.head().peak : peaks[range]; }
 
+    void prefetch(std::uint32_t range) const {
+      if ((masks == nullptr || leads_phrase) && peak_in(range) != 0)
+        postings.prefetch_range(range, leads_phrase);
+    }
+
     PageMask pages_in(std::uint32_t range) {
       if (masks != nullptr) return masks[range];
       return peaks != nullptr && peaks[range] == 0 ? 0 : in(range).pages;
@@ -38,6 +43,7 @@ class Matcher {
     }
 
     Postings postings;
+    bool leads_phrase = false;
     const Peak* peaks;                // By range; null for a rare term.
     const PageMask* masks = nullptr;  // By range, while RangeBounds lends them.
 
@@ -52,6 +58,7 @@ class Matcher {
     ends_.resize(plan.slots.size() + 1);
     for (const TermList& list : lists) {
       lists_.emplace_back(list.head, segment.size()).postings.prefetch_table();
+      lists_.back().leads_phrase = plan.slots[list.slot].leads_phrase;
       ends_[list.slot + 1] = static_cast<std::uint16_t>(lists_.size());
     }
     for (std::size_t slot = 1; slot < ends_.size(); ++slot)
@@ -84,7 +91,6 @@ class Matcher {
   // Where the pattern starts, in order. Valid until the next call.
   const Positions& starts(const Pattern& pattern, std::uint32_t page) {
     thread_local Positions starts;
-    thread_local Positions others;
     const Pattern::Step first = pattern.steps.front();
     read(first.slot, page, starts);
     for (std::uint32_t& start : starts) start -= first.offset;
@@ -92,8 +98,7 @@ class Matcher {
     const std::uint32_t limit = pattern.in_title ? segment_.pages()[page].title_words : 1U << 31;
     std::erase_if(starts, [&](std::uint32_t start) { return start >= limit; });
     for (std::size_t step = 1; step < pattern.steps.size() && !starts.empty(); ++step) {
-      read(pattern.steps[step].slot, page, others);
-      keep_followed(starts, others, pattern.steps[step].offset);
+      keep_followed(starts, pattern.steps[step], page);
     }
     return starts;
   }
@@ -120,16 +125,26 @@ class Matcher {
     if (sources > 1) sort_distinct(out);
   }
 
-  static void keep_followed(Positions& starts, const Positions& others, std::uint32_t offset) {
-    std::size_t kept = 0;
-    for (std::size_t at = 0, other = 0; at < starts.size() && other < others.size();) {
-      const std::uint32_t wanted = starts[at] + offset;
-      const std::uint32_t there = others[other];
-      if (wanted == there) starts[kept++] = starts[at];
-      at += wanted <= there ? 1 : 0;
-      other += there <= wanted ? 1 : 0;
+  // It reads no further than the last start needs.
+  void keep_followed(Positions& starts, Pattern::Step step, std::uint32_t page) {
+    const std::uint32_t* start = starts.data();
+    const std::uint32_t* const end = start + starts.size();
+    std::uint32_t* kept = starts.data();
+    const auto take = [&](std::uint32_t position) {
+      while (*start + step.offset <= position) {
+        if (*start + step.offset == position) *kept++ = *start;
+        if (++start == end) return false;
+      }
+      return true;
+    };
+    if (const std::span<List> found = lists(step.slot); found.size() != 1) {
+      thread_local Positions all;
+      read(step.slot, page, all);
+      for (std::size_t at = 0; at < all.size() && take(all[at]);) ++at;
+    } else if (const std::optional<std::uint32_t> posting = found.front().posting_of(page)) {
+      found.front().postings.each_position(*posting, take);
     }
-    starts.resize(kept);
+    starts.resize(kept - starts.data());
   }
 
   const Plan& plan_;

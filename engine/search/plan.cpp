@@ -35,7 +35,9 @@ void weigh(Plan& plan, const Snapshot& index, Model model) {
 }
 
 void add_rarest(const Clause& clause, SlotNumbers& need) {
-  for (const Pattern& pattern : clause.any) need.push_back(pattern.steps.front().slot);
+  for (const Pattern& pattern : clause.any) {
+    if (std::ranges::count(need, pattern.steps.front().slot) == 0) need.push_back(pattern.steps.front().slot);
+  }
 }
 
 void find_needs(Plan& plan) {
@@ -50,7 +52,10 @@ void find_needs(Plan& plan) {
     if (clause.any.size() > 1) {
       add_rarest(clause, plan.needs.emplace_back());
     } else {
-      for (const Pattern::Step step : clause.any.front().steps) {
+      const auto& steps = clause.any.front().steps;
+      if (steps.size() > 1)
+        plan.slots[steps[0].slot].leads_phrase = plan.slots[steps[1].slot].leads_phrase = true;
+      for (const Pattern::Step step : steps) {
         if (!std::exchange(plan.slots[step.slot].required, true)) plan.needs.push_back({step.slot});
       }
     }

@@ -16,6 +16,7 @@ struct Slot {
   IndexTerms terms;
   float weight = 0;
   bool required = false;
+  bool leads_phrase = false;  // Its positions are read for every candidate.
   Counts counts;
   TermScorer scorer;
 };

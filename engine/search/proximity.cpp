@@ -86,7 +86,7 @@ void add_proximity(const Plan& plan, const Snapshot& index, const LengthFactors&
     for (Hit& hit : hits) {
       if (hit.words < 2) continue;
       const PageWeights weights = index.parts[hit.part].boosts->pages[hit.page];
-      hit.score += proximity(plan, matchers[hit.part], hit.page, factors[weights.norm]) * weights.boost();
+      hit.score += proximity(plan, matchers[hit.part], hit.page, factors[weights.norm()]) * weights.boost();
     }
   });
 }

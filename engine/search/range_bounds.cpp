@@ -7,7 +7,7 @@ namespace {
 
 // Reading a list whole pays if it has at most so many postings for each range that might otherwise be
 // entered.
-constexpr std::uint32_t kPostingsPerMask = 24;
+constexpr std::uint32_t kPostingsPerMask = 16;
 constexpr std::size_t kKeptArrays = 16;
 constexpr PageMask kAll = ~PageMask{0};
 
@@ -93,11 +93,8 @@ void RangeBounds::read_pages(Matcher::List& list) {
   memory_.masks.resize(std::max(memory_.masks.size(), scan_.matcher.lists().size()));
   std::vector<PageMask>& array = memory_.masks[&list - scan_.matcher.lists().data()];
   array.assign(ranges_, 0);
-  PageMask* masks = array.data();
-  list.postings.prefetch_all_pages();
-  list.postings.each_page(
-      [masks](std::uint32_t page) { masks[page / kRangePages] |= PageMask{1} << (page % kRangePages); });
-  list.masks = masks;
+  list.postings.mark_pages(array.data());
+  list.masks = array.data();
 }
 
 void RangeBounds::narrow(const SlotNumbers& need) {

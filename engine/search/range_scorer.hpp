@@ -37,16 +37,28 @@ class RangeScorer {
   void prefetch(std::uint32_t range) const {
     __builtin_prefetch(weights_ + std::size_t{range} * kRangePages);
     for (const Matcher::List& list : scan_.matcher.lists()) {
-      if (list.masks == nullptr && counts(list) && list.peak_in(range) != 0)
-        list.postings.prefetch_pages(range);
+      if (counts(list)) list.prefetch(range);
     }
   }
 
   void score(std::uint32_t range, PageMask pages) {
     const float recency = scan_.part.boosts->ranges[range];
     if (recency == 0) return;
-    if (!words_.empty()) pages = narrow(range, pages, scan_.top.threshold() * Scan::kSlack / recency);
-    for (; pages != 0; pages &= pages - 1) offer(range, std::countr_zero(pages));
+    const float needed = scan_.top.threshold() * Scan::kSlack / recency;
+    if (!words_.empty()) pages = narrow(range, pages, needed);
+    // Until there is a threshold, scores rule nothing out.
+    for (PageMask left = needed == 0 && !scan_.plan.is_plain ? pages : 0; left != 0; left &= left - 1) {
+      if (!scan_.matcher.matches(range * kRangePages + std::countr_zero(left))) pages &= ~(left & -left);
+    }
+    if (pages != 0) pages = add_scores(range, pages);
+    for (; pages != 0; pages &= pages - 1) {
+      const std::uint32_t bit = std::countr_zero(pages);
+      const std::uint32_t page = range * kRangePages + bit;
+      if (!weights_[page].is_live() || (done_ != nullptr && done_->has(page))) continue;
+      std::uint32_t words = 0;
+      for (const Word& word : words_) words += word.pages >> bit & 1;
+      scan_.offer(page, sums_[bit], words);
+    }
   }
 
  private:
@@ -87,34 +99,41 @@ class RangeScorer {
     return pages & any;
   }
 
-  void offer(std::uint32_t range, std::uint32_t bit) {
-    const std::uint32_t page = range * kRangePages + bit;
-    const PageWeights weights = weights_[page];
-    if (weights.recency == 0) return;
-    const float factor = scan_.factors[weights.norm];
-    float score = 0;
-    float unread = sums_[bit];
-    std::uint32_t words = 0;
+  // Returns the pages that may reach the threshold.
+  PageMask add_scores(std::uint32_t range, PageMask pages) {
+    const PageWeights* weights = weights_ + std::size_t{range} * kRangePages;
+    sums_ = {};
     for (Word& word : words_) {
-      if ((word.pages >> bit & 1) == 0) continue;
-      if (score * weights.boost() + unread * weights.recency_boost() < scan_.floor()) return;
-      float best = 0;
+      if ((word.pages & pages) == 0) continue;
+      const std::array<float, kRangePages> without = sums_;
+      const TermScorer scorer = word.scorer;
+      const auto add = [&](std::uint32_t bit, std::uint32_t count) {
+        sums_[bit] =
+            larger(sums_[bit], without[bit] + scorer.score(count, scan_.factors[weights[bit].norm()]));
+      };
       for (Matcher::List& list : word.lists) {
-        const std::optional<std::uint32_t> posting = counts(list) ? list.posting_of(page) : std::nullopt;
-        if (posting) best = std::max(best, word.scorer.score(list.postings.count(*posting), factor));
+        const PageMask wanted = counts(list) ? list.pages_in(range) & pages : 0;
+        if (wanted == 0) continue;
+        const Postings::InRange found = list.in(range);
+        if (const std::uint32_t bit = std::countr_zero(wanted); std::has_single_bit(wanted)) {
+          add(bit, list.postings.count(found.posting(bit)));
+        } else {
+          list.postings.each_count(found, add);
+        }
       }
-      score += best;
-      unread -= word.bound;
-      ++words;
     }
-    if (done_ == nullptr || !done_->has(page)) scan_.offer(page, score, words);
+    if (words_.empty()) return pages;
+    std::array<float, kRangePages> boosted;
+    for (std::uint32_t bit = 0; bit < kRangePages; ++bit) boosted[bit] = sums_[bit] * weights[bit].boost();
+    return pages & lanes_reaching(boosted.data(), scan_.top.threshold() * Scan::kSlack);
   }
 
   const Scan& scan_;
   const PageWeights* weights_;
   const RarePages* done_ = nullptr;
   absl::InlinedVector<Word, 6> words_;
-  alignas(32) std::array<float, kRangePages> sums_{};  // Of the bounds of the words that each page has.
+  alignas(32)
+      std::array<float, kRangePages> sums_{};  // For each page, over its words: first bounds, then scores.
 };
 
 }  // namespace waymark

@@ -22,15 +22,13 @@ class RarePages {
   struct Memory;
 
   void gather(const SlotNumbers& need);
+  void look_for(Matcher::List& list);
   void keep_with(const SlotNumbers& need);
-  void add_scores(SlotNumber slot, bool new_pages);
-  void add_bounds(SlotNumber slot, const Matcher::List& list);
-  void finish();
+  void score(bool new_pages);
 
   const Scan& scan_;
   Memory& memory_;
-  std::uint32_t count_ = 0;
-  bool are_all_ = false;
+  bool are_all_;
   bool done_ = false;
 };
 

@@ -4,9 +4,6 @@
 namespace waymark {
 namespace {
 
-// Memory is asked for this many candidates ahead.
-constexpr std::size_t kLookahead = 8;
-
 SizedNeeds size_needs(const Scan& scan) {
   SizedNeeds needs;
   for (const SlotNumbers& slots : scan.plan.needs) {

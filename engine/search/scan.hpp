@@ -59,6 +59,9 @@ struct SizedNeed {
 };
 using SizedNeeds = absl::InlinedVector<SizedNeed, 6>;
 
+// Memory is asked for this many candidates ahead.
+inline constexpr std::size_t kLookahead = 8;
+
 // Pages of one range that are worth a closer look.
 struct Candidate {
   std::uint32_t range = 0;

@@ -2,7 +2,6 @@
 // URL, stemmed and with positions, on one thread, and stores no text.
 #pragma once
 
-#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <span>
@@ -11,6 +10,7 @@
 
 #include "lab/speed/queries.hpp"
 #include "lab/speed/spool.hpp"
+#include "lab/timing.hpp"
 
 namespace waymark::lab {
 
@@ -40,9 +40,9 @@ Engine fts5_engine();
 // `search` returns its number of hits.
 template <class Search>
 Timing time_search(Search search) {
-  const auto start = std::chrono::steady_clock::now();
-  const std::size_t hits = search();
-  return {std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(), hits};
+  std::size_t hits = 0;
+  const double ms = milliseconds_of([&] { hits = search(); });
+  return {ms, hits};
 }
 
 // Makes a TimeQueries of a function from one query to its Timing.
