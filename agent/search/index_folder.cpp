@@ -56,6 +56,12 @@ class NewSegment final : public NewSegmentFile {
 
 }  // namespace
 
+// A folder restored from a backup may be open to others, or closed to its owner.
+IndexFolder::IndexFolder(fs::path folder) : folder_(std::move(folder)) {
+  std::error_code absent;
+  fs::permissions(folder_, fs::perms::owner_all, absent);
+}
+
 void IndexFolder::prepare() const {
   if (fs::is_directory(folder_)) return;
   fs::remove(folder_);

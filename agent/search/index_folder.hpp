@@ -10,7 +10,7 @@ namespace waymark {
 
 class IndexFolder final : public SegmentFiles {
  public:
-  explicit IndexFolder(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  explicit IndexFolder(std::filesystem::path folder);
 
   std::vector<std::unique_ptr<SegmentFile>> open_all() override;
   std::unique_ptr<NewSegmentFile> create() override;
