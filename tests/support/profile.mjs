@@ -31,7 +31,9 @@ export function run(program, args, { input = "", ...options } = {}) {
 
 export function isAlive(pid) {
   try {
-    return !/^\d+ \(.*\) Z/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+    // A zombie's other threads may still hold its socket open.
+    const status = readFileSync(`/proc/${pid}/status`, "utf8");
+    return !/^State:\s+Z/m.test(status) || !/^Threads:\s+1$/m.test(status);
   } catch {
     return false;
   }
