@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "os/mapped_file.hpp"
+#include "os/terminal.hpp"
 #include "text/clean.hpp"
 
 namespace waymark::cli {
@@ -12,7 +12,7 @@ namespace {
 
 // The agent has made the text one clean line.
 std::string emphasised(const std::string& text, const Json& matches) {
-  if (!os::takes_styles()) return text;
+  if (!os::output_takes_styles()) return text;
   std::string styled;
   std::size_t point = 0;
   for (const char byte : text) {

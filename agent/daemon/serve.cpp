@@ -6,6 +6,7 @@
 #include "daemon/connection.hpp"
 #include "os/process.hpp"
 #include "os/profile_folder.hpp"
+#include "os/resources.hpp"
 
 namespace waymark {
 
@@ -23,6 +24,7 @@ void serve(const std::filesystem::path& folder, bool on_demand) {
     if (on_demand) return;
     throw std::runtime_error("an agent already serves " + folder.string() + "; `waymark stop` ends it");
   }
+  os::keep_little_free_memory();
   os::block_stop_signals();
   os::ignore_broken_pipes();
   Agent agent(folder);

@@ -25,11 +25,14 @@ constexpr Millis kBetweenTurns = 1ms;
 }  // namespace
 
 Janitor::Janitor(SharedProfile& profile, Indexer& indexer, Network& network)
-    : profile_(profile), indexer_(indexer), network_(network) {
-  profile_.lock()->on_change([this] { wake(); });
+    : profile_(profile),
+      indexer_(indexer),
+      network_(network),
+      worker_([this](const std::stop_token& stop) { return work(stop); }) {
   tidy();
   rest_until_ = {};
-  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+  profile_.lock()->on_change([this] { worker_.wake(); });
+  worker_.wake();
 }
 
 Janitor::~Janitor() {
@@ -70,7 +73,7 @@ void Janitor::clear_backlog(const std::stop_token& stop) try {
     std::this_thread::sleep_for(kBetweenTurns);
   }
 } catch (...) {
-  if (!backlog_left_.exchange(true)) wake();
+  if (!backlog_left_.exchange(true)) worker_.wake();
   throw;
 }
 
@@ -81,12 +84,6 @@ std::optional<Instant> Janitor::resume_backlog(const std::stop_token& stop) try 
 } catch (const std::exception& error) {
   std::cerr << "importing: " << error.what() << '\n';
   return wall_clock() + kRetryAfterFault;
-}
-
-void Janitor::wake() {
-  const std::scoped_lock lock(turn_);
-  has_news_ = true;
-  changed_.notify_all();
 }
 
 std::optional<Instant> Janitor::tidy() try {
@@ -112,17 +109,10 @@ std::optional<Instant> Janitor::tidy() try {
   return wall_clock() + kRetryAfterFault;
 }
 
-void Janitor::run(const std::stop_token& stop) {
-  const auto has_news = [this] { return has_news_; };
-  while (!stop.stop_requested()) {
-    std::optional<Instant> due = tidy();
-    if (const std::optional<Instant> retry = resume_backlog(stop))
-      due = std::min(*retry, due.value_or(*retry));
-    std::unique_lock lock(turn_);
-    // By the wall clock, which goes on while the machine sleeps.
-    due ? changed_.wait_until(lock, stop, *due, has_news) : changed_.wait(lock, stop, has_news);
-    has_news_ = false;
-  }
+Worker::Due Janitor::work(const std::stop_token& stop) {
+  const Worker::Due due = tidy();
+  const Worker::Due retry = resume_backlog(stop);
+  return retry ? std::min(*retry, due.value_or(*retry)) : due;
 }
 
 }  // namespace waymark

@@ -3,13 +3,10 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <functional>
-#include <mutex>
 #include <optional>
-#include <thread>
 
-#include "base/time.hpp"
+#include "daemon/worker.hpp"
 
 namespace waymark {
 
@@ -39,18 +36,14 @@ class Janitor {
   // Returns when it is next due.
   std::optional<Instant> tidy();
   std::optional<Instant> resume_backlog(const std::stop_token& stop);
-  void wake();
-  void run(const std::stop_token& stop);
+  Worker::Due work(const std::stop_token& stop);
 
   SharedProfile& profile_;
   Indexer& indexer_;
   Network& network_;
   Instant rest_until_;
   std::atomic<bool> backlog_left_ = true;
-  std::mutex turn_;
-  std::condition_variable_any changed_;
-  bool has_news_ = false;
-  std::jthread thread_;
+  Worker worker_;
 };
 
 }  // namespace waymark

@@ -1,10 +1,10 @@
 #include "search/indexer.hpp"
 
+#include "daemon/worker.hpp"
 #include "index/index.hpp"
-#include "os/mapped_file.hpp"
+#include "os/resources.hpp"
 #include "search/index_folder.hpp"
 #include "search/search.hpp"
-#include "search/worker.hpp"
 
 namespace waymark {
 namespace {
@@ -36,8 +36,8 @@ class Indexer::State {
         following_(folder),
         tending_(folder),
         searching_(folder),
-        tender_([this] { return tend(); }),
-        follower([this] {
+        tender_([this](const std::stop_token& /*stop*/) { return tend(); }),
+        follower([this](const std::stop_token& /*stop*/) {
           catch_up();
           return std::nullopt;
         }) {
@@ -47,17 +47,19 @@ class Indexer::State {
   void catch_up() {
     const std::scoped_lock turn(following_turn_);
     const Changes changes = take_changes();
+    bool opened = ready();
     try {
-      if (!ready()) {
+      if (!opened) {
         open_ = false;
         index_.open(following_.pages);
+        opened = true;
       }
       index_.follow(following_.pages, changes.retired);
       set_failure("");
     } catch (const std::exception& error) {
       set_failure(error.what());
-      if (!open_ && !changes.purged.empty()) throw;
-      if (!open_) return;
+      if (!opened && !changes.purged.empty()) throw;
+      if (!opened) return;
     }
     open_ = true;
     if (!changes.purged.empty()) {
@@ -103,14 +105,14 @@ class Indexer::State {
     return changes;
   }
 
-  Worker::Pause tend() {
+  Worker::Due tend() {
     resting_ = false;
     const Pace pace = changed_.exchange(false) ? Pace::busy : Pace::rest;
     os::lower_thread_priority();
     while (open_ && index_.tend(tending_.pages, pace) && (pace == Pace::busy || !changed_)) {
     }
-    if (pace == Pace::busy) return kQuiet;
-    if (used_.exchange(false)) return kIdle;
+    if (pace == Pace::busy) return wall_clock() + kQuiet;
+    if (used_.exchange(false)) return wall_clock() + kIdle;
     resting_ = true;
     const std::shared_ptr<const Snapshot> snapshot = index_.snapshot(day_of(wall_clock()));
     for (const Part& part : snapshot->parts) part.segment->file().rest();

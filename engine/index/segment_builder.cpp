@@ -143,8 +143,13 @@ SegmentBuilder::WordNumber SegmentBuilder::analyse(const Word& word, Language la
   const auto add = [&](std::string_view text) {
     const std::string folded = fold(text);
     add_page_terms(folded, language, terms);
-    if (!word.unspaced && !std::ranges::all_of(text, absl::ascii_isdigit))
+    if (absl::ascii_isdigit(text.front())) {
+      // So 3.11 finds 3.11.2.
+      for (std::size_t dot = 0; (dot = folded.find('.', dot + 1)) != std::string::npos;)
+        add_page_terms(folded.substr(0, dot), language, terms);
+    } else if (!word.unspaced) {
       word_spellings_.push_back(number_in(spellings_, strip_accents(folded)));
+    }
   };
   add(word.text);
   if (!word.next.empty()) add(word.pair());

@@ -80,6 +80,12 @@ bool take_joiner(std::string_view& rest, std::string_view joiner) {
   return rest.starts_with(joiner) && take(rest, joiner);
 }
 
+bool names_sites(const Condition& condition) {
+  return condition.need == Need::required && std::ranges::all_of(condition.any, [](const Operand& operand) {
+           return operand.field == Field::site;
+         });
+}
+
 void require(Condition& condition) {
   if (condition.need == Need::optional) condition.need = Need::required;
 }
@@ -113,6 +119,11 @@ ParsedQuery::ParsedQuery(std::string_view query, Instant now) : text(clean_text(
     Condition condition = take_condition(rest);
     if (either && condition.need != Need::excluded && conditions.back().need != Need::excluded) {
       if (condition.need == Need::required) require(conditions.back());
+      conditions.back().any.push_back(condition.any.front());
+      continue;
+    }
+    // No page is on two sites.
+    if (!both && !conditions.empty() && names_sites(condition) && names_sites(conditions.back())) {
       conditions.back().any.push_back(condition.any.front());
       continue;
     }

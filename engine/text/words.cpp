@@ -125,7 +125,7 @@ absl::InlinedVector<std::string_view, 4> identifier_parts(std::string_view word)
     cuts += end > start ? 1 : 0;
   };
   for (std::size_t at = 1; at < word.size() && cuts <= kMaxParts; ++at) {
-    const bool joiner = word[at] == '_' || word[at] == ':' || word[at] == '.' || word[at] == '+';
+    const bool joiner = word[at] == '_' || word[at] == ':' || word[at] == '+';
     if (!joiner && !is_hump(word, at) && !(numbered && turns_at(word, at))) continue;
     end_part(at);
     start = joiner ? at + 1 : at;

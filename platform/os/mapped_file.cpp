@@ -1,9 +1,7 @@
 #include "os/mapped_file.hpp"
 
 #include <fcntl.h>
-#include <malloc.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -54,15 +52,6 @@ void write_all(const Descriptor& file, std::string_view bytes) {
         static_cast<int>(write(file.get(), bytes.data(), std::min<std::size_t>(bytes.size(), 1 << 30)));
     bytes.remove_prefix(check(written, "write a file"));
   }
-}
-
-bool takes_styles() { return isatty(kStandardOutput) != 0 && std::getenv("NO_COLOR") == nullptr; }
-
-void release_free_memory() { malloc_trim(0); }
-
-void lower_thread_priority() {
-  constexpr int kNice = 10;
-  setpriority(PRIO_PROCESS, gettid(), kNice);
 }
 
 }  // namespace waymark::os

@@ -33,13 +33,4 @@ class MappedFile {
 Descriptor create_file(const std::filesystem::path& path);
 void write_all(const Descriptor& file, std::string_view bytes);
 
-// Whether standard output is a terminal whose user wants bold and colour.
-bool takes_styles();
-
-// Gives the memory that has been freed back to the system.
-void release_free_memory();
-
-// Lets every other thread go first, for good.
-void lower_thread_priority();
-
 }  // namespace waymark::os

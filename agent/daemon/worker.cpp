@@ -1,12 +1,11 @@
-#include "search/worker.hpp"
+#include "daemon/worker.hpp"
 
 #include <iostream>
 #include <utility>
 
 namespace waymark {
 
-Worker::Worker(std::function<Pause()> job)
-    : job_(std::move(job)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
+Worker::Worker(Job job) : job_(std::move(job)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Worker::wake() {
   const std::scoped_lock lock(guard_);
@@ -15,17 +14,17 @@ void Worker::wake() {
 }
 
 void Worker::run(const std::stop_token& stop) {
-  for (Pause pause;;) {
+  for (Due due;;) {
     {
       std::unique_lock lock(guard_);
       const auto woken = [this] { return std::exchange(woken_, false); };
-      pause ? changed_.wait_for(lock, stop, *pause, woken) : changed_.wait(lock, stop, woken);
+      due ? changed_.wait_until(lock, stop, *due, woken) : changed_.wait(lock, stop, woken);
     }
     if (stop.stop_requested()) return;
     try {
-      pause = job_();
+      due = job_(stop);
     } catch (const std::exception& error) {
-      pause.reset();
+      due.reset();
       std::cerr << error.what() << '\n';
     }
   }

@@ -1,26 +1,29 @@
 #pragma once
 
-#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
 #include <optional>
 #include <thread>
 
+#include "base/time.hpp"
+
 namespace waymark {
 
-// A thread that runs one job whenever it is woken, or when the job asked to run again. Failures are logged.
+// A thread that runs one job whenever it is woken, or when the job said that it is next due. Failures are
+// logged.
 class Worker {
  public:
-  using Pause = std::optional<std::chrono::milliseconds>;  // Empty: until woken.
+  using Due = std::optional<Instant>;  // By the wall clock, which goes on while the machine sleeps.
+  using Job = std::function<Due(const std::stop_token& stop)>;
 
-  explicit Worker(std::function<Pause()> job);
+  explicit Worker(Job job);
   void wake();
 
  private:
   void run(const std::stop_token& stop);
 
-  std::function<Pause()> job_;
+  Job job_;
   std::mutex guard_;
   std::condition_variable_any changed_;
   bool woken_ = false;

@@ -1,0 +1,21 @@
+#include "os/resources.hpp"
+
+#include <malloc.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace waymark::os {
+
+void keep_little_free_memory() {
+  mallopt(M_TRIM_THRESHOLD, 1 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+}
+
+void release_free_memory() { malloc_trim(0); }
+
+void lower_thread_priority() {
+  constexpr int kNice = 10;
+  setpriority(PRIO_PROCESS, gettid(), kNice);
+}
+
+}  // namespace waymark::os

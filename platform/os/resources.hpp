@@ -1,0 +1,14 @@
+// Keeps a long-running process out of the way.
+#pragma once
+
+namespace waymark::os {
+
+// To be called first. By default the allocator keeps tens of megabytes for each thread that once needed them.
+void keep_little_free_memory();
+// Gives the memory that has been freed back to the system.
+void release_free_memory();
+
+// Lets every other thread go first, for good.
+void lower_thread_priority();
+
+}  // namespace waymark::os
