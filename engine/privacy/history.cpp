@@ -9,29 +9,31 @@ namespace {
 void add_deleted(Database& db, const DeletedEntries& entries, const Url& url, Selection& selection) {
   const PageKey page = page_key(url);
   std::vector<VisitId> deleted;
-  std::optional<Instant> latest;
+  // An import that no browser is known to have written may be this one's. It is deleted with the entry, but a
+  // recent visit in it does not show that the entry was too young to expire.
+  const Instant young = entries.expired_before.value_or(Instant());
+  bool any_old = false;
+  bool surely_young = false;
   bool others = false;
-  db.each<VisitId, Instant, bool>(
-      "SELECT visits.id, time, iif(s.imported, coalesce(b.name = ?1, 1), s.name = ?1) FROM visits "
-      "JOIN sources AS s ON s.id = source LEFT JOIN sources AS b ON b.id = s.browser WHERE page = ?2 ORDER "
-      "BY time",
-      [&](VisitId visit, Instant time, bool this_browser) {
-        if (this_browser && entries.span.has(time)) {
+  db.each<VisitId, Instant, std::optional<bool>>(
+      "SELECT visits.id, time, iif(s.imported, b.name = ?1, s.name = ?1) FROM visits "
+      "JOIN sources AS s ON s.id = source LEFT JOIN sources AS b ON b.id = s.browser WHERE page = ?2",
+      [&](VisitId visit, Instant time, std::optional<bool> this_browser) {
+        if (this_browser.value_or(true) && entries.span.has(time)) {
           deleted.push_back(visit);
-          latest = time;
+          any_old |= time < young;
+          surely_young |= time >= young && this_browser.has_value();
         } else {
           others = true;
         }
       },
       entries.browser, page);
+  if (any_old && !surely_young) return;
   Span span = entries.span;
-  if (entries.expired_before) {
-    if (latest && *latest < *entries.expired_before) return;
-    if (!latest) span.since = std::max(span.since, *entries.expired_before);
-  }
+  if (deleted.empty()) span.since = std::max(span.since, young);
   selection.visits.insert(deleted.begin(), deleted.end());
   selection.tombstones.push_back(visits_tombstone(page, span));
-  if (!others && (latest || span.since == Instant())) selection.subjects.add_page(url);
+  if (!others && (!deleted.empty() || span.since == Instant())) selection.subjects.add_page(url);
 }
 
 std::set<SearchId> set_hidden(Database& db, const std::set<VisitId>& visits, bool hidden) {

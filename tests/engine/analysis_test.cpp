@@ -103,8 +103,8 @@ TEST_CASE("an identifier is found whole and by its parts", "[search]") {
       {"getElementById", "getelementbyid", "get_element_by_id", "element", "\"document.getElementById\""},
       {"getElementsByName"});
   check_text("how to get element by id", {"getElementById"}, {"\"getElementById\""});
-  check_text("Python 3.11 reads UTF-8 in __init__", {"3.11", "utf8", "init", "__init__"},
-             {"3.12", "\"11.3\""});
+  check_text("Python 3.11 reads UTF-8 in __init__", {"3.11", "utf8", "init", "__init__"}, {"3.12", "11.3"});
+  check_text("Upgrade to v3.11.2 now", {"3.11", "3.11.2", "v3.11.2"}, {"3.11.5", "11.2"});
 }
 
 TEST_CASE("a quoted identifier is found behind its qualifiers", "[search]") {

@@ -250,6 +250,12 @@ TEST_CASE_METHOD(Forgetful, "a deleted history entry takes that browser's visits
     entries.expired_before = visited + 1s;
     CHECK(erase(select_deleted(db(), entries)).visits == 0);
   }
+  SECTION("even if another browser's import has a recent visit") {
+    import_visit("recent", kSecret, me.now + 1h);
+    entries.span.until = me.now + 2h;
+    entries.expired_before = me.now;
+    CHECK(erase(select_deleted(db(), entries)).visits == 0);
+  }
 }
 
 TEST_CASE_METHOD(Forgetful, "hidden visits show nowhere until they are kept") {

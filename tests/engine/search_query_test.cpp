@@ -142,6 +142,7 @@ TEST_CASE_METHOD(Zoo, "OR and AND join their neighbours", "[search]") {
   CHECK(found("+gallops +plain OR okapi") == "1");
   CHECK(found("\"zebra gallops\" OR \"okapi hides\"") == "13");
   CHECK(found("okapi site:trips.example OR site:zoo.example") == "4");
+  CHECK(found("okapi site:trips.example site:zoo.example") == "4");
   CHECK(found("zebra AND quagga") == "2");
   CHECK(found("zebra and quagga") == "12");
   CHECK(found("OR quagga OR") == "2");
