@@ -150,7 +150,9 @@ RandomQuery Collection::query() {
     do {
       demand.any.push_back(sought(demand.need));
     } while (demand.need != Need::excluded && below(5) == 0);
-    query.demands.push_back(std::move(demand));
+    // Sites in a row mean either.
+    const bool after_site = !query.demands.empty() && query.demands.back().any.back().kind == Kind::site;
+    if (!after_site || demand.any.front().kind != Kind::site) query.demands.push_back(std::move(demand));
   }
   if (below(7) == 0)
     query.demands.push_back({below(3) == 0 ? Need::required : Need::optional, {{Kind::prefix, {word()}}}});
