@@ -85,7 +85,8 @@ inEachBrowser("the browser's history", async (t, { web, desk, profile }) => {
       const page = await read(url);
       assert.ok(desk.extensionHolds("lingeringword"));
       await history("deleteUrl", { url });
-      await until("the deletion in the queue", () => desk.extensionHolds(`"urls":["${url}"]`));
+      // With the closing brace this is the queued call, and not the note of the removal that precedes it.
+      await until("the deletion in the queue", () => desk.extensionHolds(`"urls":["${url}"]}`));
       assert.ok(!desk.extensionHolds("lingeringword"));
       await page.close();
 

@@ -45,7 +45,7 @@ function fakeFolder() {
 }
 
 /** Starts a background. With `restart`, it finds what the last one stored. */
-async function start({ restart = false } = {}) {
+async function start({ restart = false, history } = {}) {
   if (!restart) {
     globalThis.indexedDB = new IDBFactory();
     const folder = fakeFolder();
@@ -56,7 +56,8 @@ async function start({ restart = false } = {}) {
   const nothing = async () => ({});
   globalThis.chrome = {
     runtime: { connectNative: () => fakePort(calls), getURL: (file) => `extension://id/${file}` },
-    storage: { session: { get: nothing, set: nothing } },
+    storage: { session: { get: nothing, set: nothing, remove: nothing } },
+    history,
     action: { setBadgeText: nothing, setBadgeBackgroundColor: nothing, setTitle: nothing },
     tabs: { query: async () => [] },
   };
@@ -255,3 +256,30 @@ test(
     assert.equal(await ask(frameIn(2), "card", { handle }), undefined);
   },
 );
+
+test("a deletion outlives a browser that quits while its history is searched", options, async () => {
+  const removal = { urls: ["https://a.example/gone"], time: Date.now() };
+  await new Promise((searching) => {
+    const search = () => new Promise(() => searching());
+    start({ history: { search } }).then(({ deletions }) => deletions.removed(removal.urls, removal.time));
+  });
+  const { store, next } = await start({ restart: true, history: { search: async () => [] } });
+  const { method, params, reply } = await next();
+  assert.deepEqual([method, params.urls, params.time], ["history.deleted", removal.urls, removal.time]);
+  reply({ result: {} });
+  const folder = await navigator.storage.getDirectory();
+  while (store.facts.removals.length > 0 || [...folder.keys()].length > 0) await sleep(5);
+});
+
+test("deleting a visit to an anchor spares the visit to its page just before", options, async () => {
+  const time = Date.now();
+  const page = { url: "https://a.example/page", title: "Page", lastVisitTime: time - 5000, visitCount: 1 };
+  const anchor = { url: `${page.url}#section`, lastVisitTime: time - 3000 };
+  const { deletions, next } = await start({
+    history: { search: async () => [page], getVisits: async () => [] },
+  });
+  await deletions.visited(page);
+  await deletions.visited(anchor);
+  await deletions.removed([anchor.url], time);
+  assert.equal((await next()).params.since, time - 4000);
+});

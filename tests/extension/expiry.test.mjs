@@ -47,3 +47,8 @@ test("a page is not forgotten while the history has it under another address", (
   const gone = ["https://a.example/docs?a=2", "https://a.example/redirected", "https://b.example/docs"];
   assert.deepEqual(whollyGone([...kept, ...gone], { entries }), gone);
 });
+
+test("nor while the history has it with a query, which a form may have put there", () => {
+  const entries = [{ url: `${SHORT}find?name=x`, title: "Found" }];
+  assert.deepEqual(whollyGone([`${SHORT}find`, `${SHORT}find?name=y`], { entries }), [`${SHORT}find?name=y`]);
+});

@@ -163,3 +163,18 @@ test("nothing more is told of a deleted visit, and reloading its page begins a n
   report(A, { type: "copy" });
   assert.deepEqual([events.map(({ type }) => type), having("copy")], [["visit", "visit", "copy"], [1]]);
 });
+
+test("a form's outcome stays barred when it sends the tab on, until the user follows a link", () => {
+  const { state, go, report } = tab();
+  go(`${A}sent`, "form_submit");
+  go(`${A}wait`, "link", "client_redirect");
+  report(`${A}wait`, { type: "route", to: `${A}pushed`, kind: "push", byUser: false });
+  report(`${A}pushed`, { type: "route", to: `${A}done`, kind: "replace", byUser: true });
+  go(B);
+  go("https://www.bing.com/search?q=word", "form_submit");
+  go(`${B}first`, "link", "client_redirect");
+  assert.deepEqual(
+    state.stops.map(({ barred }) => barred),
+    ["form", "form", "form", "form", undefined, "form", undefined],
+  );
+});

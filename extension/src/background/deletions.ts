@@ -5,7 +5,7 @@
 import type { Params } from "../shared/api";
 import { storableUrl } from "../shared/urls";
 import type { Courier } from "./courier";
-import { expiryHorizon, looseKey, type Remaining, whollyGone } from "./expiry";
+import { expiryHorizon, looseKey, type Remaining, whollyGone, withoutQuery } from "./expiry";
 import type { Policy } from "./policy";
 import type { Recorder } from "./recorder";
 import type { SessionMap } from "./session-map";
@@ -29,6 +29,7 @@ export interface Entry {
 }
 
 type Deletion = Omit<Params<"history.deleted">, "browser">;
+type Removal = { urls: string[]; time: number };
 type Stretch = Required<Pick<Deletion, "urls" | "since" | "until">>;
 
 /** The stretch around a visit's time that holds none of the visits that are left. */
@@ -57,7 +58,7 @@ function merged(stretches: Stretch[], kept: number[]): Stretch[] {
 
 export class Deletions {
   /** Removals that wait for the one before. Firefox reports a large one in many parts. */
-  #waiting?: { urls: string[]; time: number };
+  #waiting?: Removal & { files: Promise<string>[] };
   #work: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -88,14 +89,55 @@ export class Deletions {
 
   async removed(urls: string[], time: number): Promise<void> {
     if (!this.store.facts.browser) return;
-    this.#waiting = { urls: [...(this.#waiting?.urls ?? []), ...urls], time };
-    const work = this.#work.then(async () => {
+    const files = [...(this.#waiting?.files ?? []), this.#hold({ urls, time })];
+    this.#waiting = { urls: [...(this.#waiting?.urls ?? []), ...urls], time, files };
+    await this.#inTurn(async () => {
       const removal = this.#waiting;
       this.#waiting = undefined;
-      if (removal) await this.#follow(removal.urls, removal.time);
+      if (!removal) return;
+      const held = await Promise.all(removal.files);
+      await this.#follow(removal.urls, removal.time);
+      await this.#release(held);
     });
+  }
+
+  /** Follows the removals that the last run did not finish. */
+  resume(): void {
+    for (const file of this.store.facts.removals ?? []) {
+      this.#inTurn(async () => {
+        const removal: Removal | undefined = await this.store.bodies
+          .read(file)
+          .then(async (body) => JSON.parse(await body.text()))
+          .catch(() => undefined);
+        if (removal) await this.#follow(removal.urls, removal.time);
+        await this.#release([file]);
+      });
+    }
+  }
+
+  #inTurn(step: () => Promise<void>): Promise<void> {
+    const work = this.#work.then(step);
     this.#work = work.catch(() => {});
-    await work;
+    return work;
+  }
+
+  /** Searching the history takes a while, and the browser may be quit meanwhile. Gives the file's name. */
+  async #hold(removal: Removal): Promise<string> {
+    const file = crypto.randomUUID();
+    try {
+      await this.store.bodies.write(file, new Blob([JSON.stringify(removal)]));
+      await this.store.remember({ removals: [...(this.store.facts.removals ?? []), file] });
+    } catch {
+      // The removal is followed all the same.
+    }
+    return file;
+  }
+
+  async #release(files: string[]): Promise<void> {
+    await Promise.all(files.map((file) => this.store.bodies.remove(file)));
+    await this.store.remember({
+      removals: this.store.facts.removals?.filter((file) => !files.includes(file)),
+    });
   }
 
   async #follow(removed: string[], time: number): Promise<void> {
@@ -130,7 +172,8 @@ export class Deletions {
     // A month-old browser session may see its first visits expire.
     const spared = expiryHorizon({ entries, cut: false }, isFirefox(), time);
     const singles: Stretch[] = [];
-    for (const [url, entry] of [...this.gained.entries]) {
+    const watched = [...this.gained.entries].map(([url, entry]) => ({ url, entry, page: looseKey(url) }));
+    for (const { url, entry, page } of watched) {
       const { visitCount = 0, lastVisitTime = 0 } = listed.get(url) ?? {};
       if (visitCount >= entry.count && lastVisitTime >= (entry.times.at(-1) ?? 0) - 1) continue;
       const left = (await chrome.history.getVisits({ url })).map(({ visitTime = 0 }) => visitTime);
@@ -139,11 +182,17 @@ export class Deletions {
       );
       const address = storableUrl(url) ?? "";
       // If a form led there, the visit was recorded without the query.
-      const bare = address.replace(/\?[^#]*/, "");
+      const bare = withoutQuery(address);
       const urls = [...(gone.has(url) ? [] : [address]), ...(bare === address ? [] : [bare])].filter(Boolean);
       const bareLeft =
         bare === address || lost.length === 0 ? [] : await chrome.history.getVisits({ url: bare });
-      const near = [...left, ...bareLeft.map(({ visitTime = 0 }) => visitTime)];
+      // The agent takes `page#section` for `page`.
+      const aliases = watched.filter((other) => other.page === page && other.url !== url);
+      const near = [
+        ...left,
+        ...bareLeft.map(({ visitTime = 0 }) => visitTime),
+        ...aliases.flatMap((other) => other.entry.times),
+      ];
       for (const noted of lost) {
         if (urls.length > 0 && noted >= spared(url)) singles.push({ urls, ...spanAround(noted, near) });
       }

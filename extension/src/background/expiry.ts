@@ -31,6 +31,8 @@ export function expiryHorizon({ entries, cut }: Remaining, firefox: boolean, now
 
 const siteOf = (url: string) => /^https?:\/\/(?:www\.)?([^/]*)/.exec(url)?.[1];
 
+export const withoutQuery = (url: string) => url.replace(/^([^?#]*)\?[^#]*/, "$1");
+
 /** Equal for all addresses that the agent takes for one page, and for a few more. */
 export function looseKey(address: string): string {
   const url = webUrl(essentialUrl(address));
@@ -58,6 +60,8 @@ export function whollyGone(removed: string[], { entries }: Remaining): string[] 
     if (!hosts.has(siteOf(url))) continue;
     // Firefox also lists what only redirected, and has no title for it.
     left.add(title ? looseKey(url) : essentialUrl(url));
+    // If a form led there, the visit was recorded without the query.
+    if (withoutQuery(url) !== url) left.add(looseKey(withoutQuery(url)));
   }
   return removed.filter((url) => !left.has(looseKey(url)) && !left.has(essentialUrl(url)));
 }

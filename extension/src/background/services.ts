@@ -51,5 +51,6 @@ export async function startServices() {
   showState(read());
   if (policy.consented) agent.connect();
   courier.hurry();
+  deletions.resume();
   return { store, agent, policy, courier, rankings, recorder, texts, deletions, publish };
 }

@@ -38,6 +38,8 @@ export interface Facts {
   terms?: number;
   /** The agent's settings, as last heard. */
   settings?: Settings;
+  /** The files of the removals from the browser's history that have not been followed yet. */
+  removals?: string[];
 }
 
 interface Schema extends DBSchema {
@@ -92,7 +94,9 @@ export class Store {
     const texts = new Map(parcels.flatMap(([key, item]) => (isText(item) ? [[key, item] as const] : [])));
     return new Store(
       db,
-      await Bodies.open(new Set(parcels.map(([, item]) => (item as Parcel).id))),
+      await Bodies.open(
+        new Set([...parcels.map(([, item]) => (item as Parcel).id), ...(facts.removals ?? [])]),
+      ),
       facts,
       commands.map(([, item]) => item as Command),
       texts,

@@ -90,6 +90,11 @@ function changesParameter(from: string, to: string): boolean {
 const justSubmitted = ({ submitted }: TrailState, time: number) =>
   submitted !== undefined && time - submitted < FORM_OUTCOME_MS;
 
+/** Where a form's outcome sends the tab by itself is its outcome too. An engine's query is no secret. */
+function inheritBar(from?: Stop, to?: Stop): void {
+  if (to && from?.barred === "form" && !engineAt(from.url)) to.barred = "form";
+}
+
 export class Trail {
   constructor(
     private readonly state: TrailState,
@@ -129,7 +134,9 @@ export class Trail {
     const key = pageKey(url);
     // A form that is posted gives a new page at the same address.
     const same = origin.how !== "form" && currentStop(this.state)?.key === key;
-    this.#arrive(url, time, origin, back || same ? this.#find(key) : undefined);
+    const next = this.#arrive(url, time, origin, back || same ? this.#find(key) : undefined);
+    const source = this.state.stops.find(({ visit }) => visit === origin.from);
+    if (origin.how === "redirect") inheritBar(source, next);
     for (const report of early) if (pageKey(report.url) === key) this.reported(report);
   }
 
@@ -216,7 +223,8 @@ export class Trail {
       this.#arrive(to, time, UNEXPLAINED, this.#find(key));
     } else {
       const how = justSubmitted(this.state, time) ? "form" : byUser ? "link" : "redirect";
-      this.#arrive(to, time, { how, from: stop.visit });
+      const next = this.#arrive(to, time, { how, from: stop.visit });
+      if (how === "redirect" || kind === "replace") inheritBar(stop, next);
     }
   }
 

@@ -46,6 +46,10 @@ class Route {
   lastAtOnce = Number.NEGATIVE_INFINITY;
   /** A page may echo what is typed, as a preview does, so typing ends the reading. */
   typedIn = false;
+  /** Lines that were shown while reading was barred, and may linger. */
+  barredLines = new Set<string>();
+  /** Those lines are not known, so nothing is read. */
+  withheld = false;
 
   /** `before` is the content of the route that this one follows. */
   constructor(readonly before: string[] = []) {}
@@ -61,6 +65,8 @@ export class PageText {
   /** When the page last may have changed, if only in style. */
   #lastStir = 0;
   #lastPress = Number.NEGATIVE_INFINITY;
+  /** Set while the last press was a click on a link. `shown` is what a typed-in page showed at that time. */
+  #linkClick?: { shown?: Set<string> };
   #busy = false;
   /** Counts readings and routes. A reading in idle time gives up when it moves on. */
   #turn = 0;
@@ -79,15 +85,20 @@ export class PageText {
       if (type !== "load" || target === document) this.#stirred();
     });
     listen(window, ["click", "keydown"], (event) => {
-      const onLink = event.composedPath().some((node) => node instanceof HTMLAnchorElement);
-      if (event.type === "click" && (onLink || !this.#route.seen)) this.#readAtOnce();
-      if (event.type === "click") this.#stirred();
+      const click = event.type === "click";
+      const onLink = click && event.composedPath().some((node) => node instanceof HTMLAnchorElement);
+      if (onLink || (click && this.#route.versions === 0)) this.#readAtOnce();
+      if (click) this.#stirred();
+      // By the time that the address changes, the next route may have been drawn.
+      const typedIn = this.#route.typedIn && reporter.recording && !engineAt(reporter.url);
+      this.#linkClick = onLink ? { shown: typedIn ? snapshot() : undefined } : undefined;
       this.#lastPress = performance.now();
     });
     listen(window, ["beforeinput"], () => {
       if (this.#route.versions === 0) this.#readAtOnce();
       if (!this.#route.typedIn && this.#reads) this.#offer({ withheld: "typed" });
       this.#route.typedIn = true;
+      this.#linkClick = undefined;
       this.#turn++;
     });
     listen(window, ["beforeunload"], () => this.#readAtOnce());
@@ -102,21 +113,35 @@ export class PageText {
 
   /** The document has another address. `renamed`: it is the same page under a better name. */
   moved(renamed: boolean): void {
-    const { seen, before, typedIn } = this.#route;
-    this.#route = new Route(renamed ? before : (seen ?? before));
-    this.#route.typedIn = renamed && typedIn;
+    const { seen, before, typedIn, withheld, barredLines } = this.#route;
+    const { recording, hushed, url } = this.reporter;
+    const route = new Route(renamed ? before : (seen ?? before));
+    route.typedIn = typedIn && (renamed || !this.#linkClick);
+    if (recording && !typedIn && !withheld) {
+      route.barredLines = seen ? new Set(seen.filter((text) => barredLines.has(text))) : barredLines;
+    } else if (!route.typedIn && !hushed && !engineAt(url)) {
+      const shown = (recording ? this.#linkClick?.shown : undefined) ?? snapshot();
+      if (shown) route.barredLines = shown;
+      route.withheld = !shown;
+    }
+    this.#route = route;
+    this.#linkClick = undefined;
     this.#turn++;
     this.#unreadSince = undefined;
     this.#watch();
   }
 
   get #reads(): boolean {
-    const { typedIn, versions } = this.#route;
+    const { typedIn, withheld, versions } = this.#route;
     const { recording, url } = this.reporter;
-    return recording && !typedIn && versions < MAX_VERSIONS && !engineAt(url);
+    return recording && !typedIn && !withheld && versions < MAX_VERSIONS && !engineAt(url);
   }
 
   #watch(): void {
+    const { typedIn, withheld } = this.#route;
+    if (this.reporter.recording && (typedIn || withheld) && !engineAt(this.reporter.url)) {
+      this.#offer({ withheld: typedIn ? "typed" : "lingering" });
+    }
     if (!this.#reads || document.readyState === "loading") return;
     this.#observer.observe(document, CHANGES);
     clearTimeout(this.#timer);
@@ -194,15 +219,11 @@ export class PageText {
     if (this.#unreadSince === undefined || this.#lastStir < route.lastAtOnce) return;
     if (!this.#reads || this.#tooLargeAtOnce || document.readyState === "loading") return;
     route.lastAtOnce = performance.now();
-    const steps = readLines(document);
-    let step = steps.next();
-    for (let nodes = NODES_A_STEP; !step.done && nodes < MAX_NODES_AT_ONCE; nodes += NODES_A_STEP) {
-      step = steps.next();
-    }
-    this.#tooLargeAtOnce = !step.done;
-    if (!step.done) return;
+    const reading = readSmallPage();
+    this.#tooLargeAtOnce = !reading;
+    if (!reading) return;
     this.#turn++;
-    const lines = this.#news(step.value);
+    const lines = this.#news(reading);
     if (!lines) return;
     const chosen = lines.filter((line) => !route.passedOver.has(gist(line)));
     this.#send(lines, chosen);
@@ -217,7 +238,7 @@ export class PageText {
     if (refusal) return void this.#offer({ withheld: refusal });
     const content = contentOf(all);
     route.seen = content.map(({ text }) => text);
-    const lines = withoutLingering(content, route.before);
+    const lines = withoutLingering(content, route.before).filter(({ text }) => !route.barredLines.has(text));
     const news = lengthOf(lines.filter((line) => !route.offered.has(gist(line))));
     const short = route.length < SHORT_TEXT && lines.length === content.length;
     if (news >= (short ? 1 : MIN_NEWS)) return lines;
@@ -244,6 +265,22 @@ export class PageText {
     route.offered.clear();
     this.#stirred();
   }
+}
+
+/** Reads without a pause, unless the page is too large for that. */
+function readSmallPage(): Reading | undefined {
+  const steps = readLines(document);
+  let step = steps.next();
+  for (let nodes = NODES_A_STEP; !step.done && nodes < MAX_NODES_AT_ONCE; nodes += NODES_A_STEP) {
+    step = steps.next();
+  }
+  return step.done ? step.value : undefined;
+}
+
+/** The lines on screen, if they can be known at once. They are only compared with, and never sent. */
+function snapshot(): Set<string> | undefined {
+  const reading = readSmallPage();
+  return reading && !reading.refusal ? new Set(reading.lines.map(({ text }) => text)) : undefined;
 }
 
 function articleIn(lines: Line[]): Line[] {

@@ -40,6 +40,10 @@ export class Reporter {
     return this.#recording;
   }
 
+  get hushed(): boolean {
+    return this.#hushed;
+  }
+
   /** Asks whether this page is recorded. A hidden page waits: being open is not being visited. */
   async refresh(): Promise<void> {
     const recorded = await ask("isRecorded", { url: this.url }).catch(() => this.#recording);

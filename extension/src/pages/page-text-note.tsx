@@ -9,6 +9,7 @@ const WORDS: Record<TextFate["fate"], [string, string]> = {
   kept: [KEPT, "You can find this page by its words"],
   unread: [NOT_YET, "The page has not been read so far"],
   queued: [NOT_YET, "The PDF is waiting for the agent"],
+  lingering: [NOT_KEPT, "It may include text from the page before, which was not to be kept"],
   unchanged: [NOT_YET, "It is still that of the page before"],
   blocked: [NOT_KEPT, "This site is blocked"],
   paused: [NOT_KEPT, "Waymark is paused"],

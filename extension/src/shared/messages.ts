@@ -61,6 +61,7 @@ export const PAGE_REASONS = [
   "form",
   "empty",
   "unchanged",
+  "lingering",
   "uncached",
   "incomplete",
   "large",
