@@ -78,13 +78,14 @@ class RangeScorer {
   // Returns the pages that may reach `needed`.
   PageMask narrow(std::uint32_t range, PageMask pages, float needed) {
     float rest = 0;
-    for (auto word = words_.rbegin(); word != words_.rend(); ++word) {
+    for (std::size_t later = words_.size(); later-- > 0;) {
+      Word& word = words_[later];
       Peak peak = 0;
-      for (const Matcher::List& list : word->lists)
+      for (const Matcher::List& list : word.lists)
         peak = std::max(peak, counts(list) ? list.peak_in(range) : Peak{0});
-      word->bound = word->bound_of(peak);
-      word->rest = rest;
-      rest += word->bound;
+      word.bound = word.bound_of(peak);
+      word.rest = rest;
+      rest += word.bound;
     }
     sums_ = {};
     PageMask any = scan_.plan.matches_score ? 0 : ~PageMask{0};
@@ -132,8 +133,8 @@ class RangeScorer {
   const PageWeights* weights_;
   const RarePages* done_ = nullptr;
   absl::InlinedVector<Word, 6> words_;
-  alignas(32)
-      std::array<float, kRangePages> sums_{};  // For each page, over its words: first bounds, then scores.
+  // For each page, over its words: first bounds, then scores.
+  alignas(32) std::array<float, kRangePages> sums_{};
 };
 
 }  // namespace waymark

@@ -132,7 +132,7 @@ std::vector<std::string> corrections(const Snapshot& index, std::string_view wor
     const Lexicon& spellings = part.segment->spellings();
     for (Lexicon::Cursor other = spellings.from(""); other;) {
       const auto [distance, hopeless] = speller.measure(other.key());
-      if (distance > 0) near.emplace_back(other.key(), *distance);
+      if (const int slips = distance.value_or(0); slips > 0) near.emplace_back(other.key(), slips);
       if (hopeless == 0) {
         other.next();
       } else {

@@ -85,6 +85,8 @@ Json host_latency(const SearchSpeedOptions& options) {
 
   std::vector<double> whole;
   std::vector<double> typing;
+  whole.reserve(queries.size());
+  typing.reserve(queries.size());
   for (const SpeedQuery& query : queries) whole.push_back(time_one(me, {{"query", query.text}}));
   for (const SpeedQuery& query : queries) {
     typing.push_back(time_one(
