@@ -75,6 +75,16 @@ Json listen(const Call& call);
 Json sync(const Call& call);
 Json list_pools(const Call& call);
 Json list_members(const Call& call);
+Json list_invitations(const Call& call);
+Json revoke_invitation(const Call& call);
+Json appoint(const Call& call);
+Json remove_member(const Call& call);
+Json unlink_device(const Call& call);
+Json mute(const Call& call);
+Json leave_pool(const Call& call);
+Json open_pool(const Call& call);
+Json agree(const Call& call);
+Json doctor(const Call& call);
 
 Json list_outbox(const Call& call);
 Json add_to_outbox(const Call& call);

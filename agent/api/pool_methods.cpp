@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/methods.hpp"
+#include "api/reach_json.hpp"
 #include "network/join.hpp"
 #include "os/process.hpp"
 #include "text/clean.hpp"
@@ -57,7 +58,7 @@ PoolSettings read_new_settings(const Call& call, std::string_view default_name,
 }
 
 Json describe(Agent& agent, Pool& pool) {
-  const std::string problem = agent.network.problem(pool);
+  const Json reach = describe_reach(agent, pool);
   const auto profile = agent.profile.lock();
   std::int64_t marks = 0;
   for (const auto& [member, author] : pool.replica().authors()) marks += author.marks;
@@ -66,8 +67,11 @@ Json describe(Agent& agent, Pool& pool) {
             {"members", pool.roster().size()},
             {"marks", marks},
             {"waiting", profile->outbox(pool).count()},
-            {"addresses", texts(pool.addresses())}};
-  if (!problem.empty()) json["problem"] = problem;
+            {"state", "member"},
+            {"open", false},
+            {"admin", false},
+            {"withheld", false}};
+  json.update(reach);
   return json;
 }
 

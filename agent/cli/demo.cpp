@@ -5,7 +5,7 @@
 #include <iostream>
 #include <sstream>
 
-#include "cli/show.hpp"
+#include "cli/show_mark.hpp"
 #include "client/throwaway.hpp"
 #include "daemon/shared_profile.hpp"
 #include "os/process.hpp"

@@ -1,13 +1,9 @@
 #include "cli/commands.hpp"
-#include "cli/show.hpp"
+#include "cli/show_pools.hpp"
 #include "cli/tasks.hpp"
 
 namespace waymark::cli {
 namespace {
-
-Option pool_param(const Command& command, const char* flag) {
-  return command.text(flag, "pool", "The pool; a member of one may leave it out");
-}
 
 void address_param(const Command& command) {
   command.text("--address", "address", "What members dial, if not where you listen").type("HOST:PORT");
@@ -20,6 +16,10 @@ void member_params(const Command& command, const char* listen_help) {
 }
 
 }  // namespace
+
+Option pool_param(const Command& command, const char* flag) {
+  return command.text(flag, "pool", "The pool; a member of one may leave it out");
+}
 
 void add_pool_commands(const Command& waymark) {
   const Command pool =
@@ -58,40 +58,7 @@ void add_pool_commands(const Command& waymark) {
   pool_param(pool.add("members", "Show who invited whom", {"pool members team"},
                       calls("pool.members", show_members)),
              "NAME");
-}
-
-void add_outbox_commands(const Command& waymark) {
-  const Command outbox = waymark.add("outbox", "Review the marks that have not left this machine",
-                                     {"outbox list", "outbox approve 3fa85c01d2e7"});
-  const auto with_pool = [](const Command& verb) {
-    pool_param(verb, "--pool").type("NAME");
-    return verb;
-  };
-  const Command list =
-      with_pool(outbox.add("list", "List the marks that wait", {"outbox list --site cmake.org"},
-                           calls("outbox.list", show_outbox)));
-  list.text("--site", "site", "Only this host").type("HOST");
-  list.number("--limit", "limit", "At most this many");
-
-  with_pool(outbox.add("add", "Propose marks from imported or earlier activity", {"outbox add --since 30d"},
-                       calls("outbox.add", show_added)))
-      .text("--since", "since", "2026-01-05, yesterday, 7d and the like")
-      .type("TIME")
-      .required();
-
-  for (const Command& verb :
-       {outbox.add("approve", "Share marks with the pool",
-                   {"outbox approve 3fa85c01d2e7", "outbox approve --site cmake.org"},
-                   [](Invocation& in) { decide(in.console, Decision::approve, in.params, in.words); }),
-        outbox.add("discard", "Keep marks from the pool for good",
-                   {"outbox discard 3fa85c01d2e7", "outbox discard --site cmake.org --yes"},
-                   [](Invocation& in) { decide(in.console, Decision::discard, in.params, in.words); })}) {
-    const Option ids = with_pool(verb).words("ID", "From `waymark outbox list`");
-    verb.text("--site", "site", "Show one host's marks, and ask about them together")
-        .type("HOST")
-        .excludes(ids);
-    verb.yes();
-  }
+  add_scope_commands(pool);
 }
 
 }  // namespace waymark::cli

@@ -2,14 +2,19 @@
 
 #include <fmt/format.h>
 
-#include <iostream>
-#include <map>
-
+#include "cli/show_pools.hpp"
 #include "text/clean.hpp"
 #include "text/url.hpp"
 
 namespace waymark::cli {
 namespace {
+
+std::string past_performance(const Json& searcher) {
+  return searcher.contains("past_performance") ? fmt::format("{:.2f}", real(searcher["past_performance"]))
+                                               : "new";
+}
+
+}  // namespace
 
 std::string text(const Json& value) { return clean_text(value.get_ref<const std::string&>(), kMaxUrlBytes); }
 
@@ -25,16 +30,9 @@ std::string joined(const Json& values) {
   return line;
 }
 
-std::string past_performance(const Json& searcher) {
-  return searcher.contains("past_performance") ? fmt::format("{:.2f}", real(searcher["past_performance"]))
-                                               : "new";
-}
-
 std::string member_name(const Json& member) {
   return fmt::format("{} ({})", text(member["name"]), text(member["pool"]));
 }
-
-}  // namespace
 
 std::string counted(std::size_t count, std::string_view noun) {
   const char* plural = noun.ends_with("ch") ? "es" : "s";
@@ -114,79 +112,6 @@ void show_trust(std::ostream& out, const Json& trust) {
                        real(member["prior"]), real(member["agreed"]), real(member["disagreed"]),
                        member_name(member));
   }
-}
-
-void show_pool(std::ostream& out, const Json& pool) {
-  out << fmt::format("Pool {}, as {}: {}, {} shared, {} in your outbox\n", text(pool["name"]),
-                     text(pool["me"]), count(pool["members"], "member"), count(pool["marks"], "mark"),
-                     pool["waiting"].get<std::size_t>());
-  if (pool.contains("problem")) {
-    out << "  Nobody can reach you: " << text(pool["problem"]) << '\n';
-  } else if (pool["addresses"].empty()) {
-    out << "  You do not listen; you dial the members who do.\n";
-  } else {
-    out << "  Members reach you at " << joined(pool["addresses"]) << '\n';
-  }
-}
-
-void show_pools(std::ostream& out, const Json& list) {
-  if (list["pools"].empty()) out << "You are in no pool. See `waymark pool --help`.\n";
-  for (const Json& pool : list["pools"]) show_pool(out, pool);
-}
-
-void show_invite(std::ostream& out, const Json& invite) {
-  out << text(invite["invite"]) << '\n';
-  std::cerr << "Send this privately to one person, for `waymark pool join`. It works once, until the end of "
-            << text(invite["expires"]) << " UTC.\n";
-}
-
-void show_invitation(std::ostream& out, const Json& inspected) {
-  out << fmt::format(
-      "{} invites you to the pool {}, at {}.\nIts members will see your name, and only the marks that you "
-      "approve.\n",
-      text(inspected["inviter"]), text(inspected["pool"]), joined(inspected["addresses"]));
-}
-
-void show_sync(std::ostream& out, const Json& report) {
-  for (const Json& member : report["members"]) {
-    out << member_name(member) << ": " << (member.contains("problem") ? text(member["problem"]) : "in step")
-        << '\n';
-  }
-  if (report["members"].empty()) out << "No other member listens or is connected.\n";
-  out << "Received " << count(report["received"], "record") << ", sent " << report["sent"] << ".\n";
-}
-
-void show_members(std::ostream& out, const Json& list) {
-  std::map<Json, std::string> names;
-  for (const Json& member : list["members"]) {
-    names[member["id"]] = text(member["name"]);
-    out << fmt::format("{}  {}{}: {}, {}{}\n", text(member["id"]), text(member["name"]),
-                       member["me"].get<bool>() ? " (you)" : "",
-                       member.contains("inviter") ? "invited by " + names[member["inviter"]] : "founder",
-                       count(member["marks"], "mark"),
-                       member["addresses"].empty() ? "" : ", at " + joined(member["addresses"]));
-  }
-}
-
-void show_mark(std::ostream& out, const Json& mark) {
-  out << fmt::format("{}  {} {:+.2f}  {}\n  Query: {}\n  Title: {}\n  URL:   {}\n", text(mark["id"]),
-                     real(mark["weight"]) > 0 ? "served" : "did not serve", real(mark["weight"]),
-                     text(mark["day"]), text(mark["query"]), text(mark["title"]), text(mark["url"]));
-  if (!mark["flags"].empty()) out << "  Look twice: " << joined(mark["flags"]) << '\n';
-}
-
-void show_outbox(std::ostream& out, const Json& list) {
-  for (const Json& mark : list["marks"]) show_mark(out, mark);
-  out << count(list["total"], "mark") << " waiting.\n";
-}
-
-void show_added(std::ostream& out, const Json& result) {
-  out << "Added " << count(result["added"], "mark")
-      << " to the outbox. Nothing leaves until you approve it.\n";
-}
-
-void show_decided(std::ostream& out, const Json& result) {
-  out << (result.contains("approved") ? "Shared " : "Discarded ") << count(result.front(), "mark") << ".\n";
 }
 
 }  // namespace waymark::cli

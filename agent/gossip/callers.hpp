@@ -23,6 +23,8 @@ class Callers {
   // Returns when it is next due.
   Millis tick(Millis now);
   bool busy() const;
+  // As far as is known: a connection is found to be lost only when News is sent on it.
+  bool connected(const PublicKey& device) const { return callers_.contains(device); }
   // Whether an outcome for this device is still to come.
   bool expects(const PublicKey& device) const;
 

@@ -33,7 +33,23 @@ void Gossip::sync(Now now, std::function<void(SyncReport)> done) {
   syncs_.push_back(std::move(sync));
 }
 
+std::vector<Reach> Gossip::reach() const {
+  std::map<PublicKey, Reach> known = met_;
+  for (Peer& peer : context_.pool.roster().peers()) known[peer.device].peer = std::move(peer);
+  known.erase(context_.pool.device().public_key());
+  std::vector<Reach> all;
+  for (auto& [device, reach] : known) {
+    reach.connected = links_.connected(device) || callers_.connected(device);
+    all.push_back(std::move(reach));
+  }
+  return all;
+}
+
 void Gossip::note(const Outcome& outcome) {
+  Reach& met = met_[outcome.device];
+  met.peer = {.device = outcome.device, .name = outcome.name};
+  met.problem = outcome.problem;
+  if (outcome.problem.empty()) met.last = latest_tick_;
   // A device that both listens and is connected has failed only when both ways have.
   const bool hopeful =
       !outcome.problem.empty() && (links_.expects(outcome.device) || callers_.expects(outcome.device));
@@ -45,6 +61,7 @@ void Gossip::note(const Outcome& outcome) {
 }
 
 Millis Gossip::tick(Now now) {
+  latest_tick_ = now.wall;
   if (now.steady >= next_round_) {
     next_round_ = now.steady + kRound / 2 + Millis(draw_below(random_, kRound.count()));
     links_.want_random(now.steady);

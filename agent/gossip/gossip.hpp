@@ -28,6 +28,9 @@ class Gossip {
   // Does what is due, and spreads whatever has entered the replica. Returns when it is next due.
   Millis tick(Now now);
 
+  // Each other device that listens, or has dialled this one.
+  std::vector<Reach> reach() const;
+
   // Whether more records may be on their way.
   bool busy() const { return links_.busy() || callers_.busy(); }
 
@@ -50,6 +53,8 @@ class Gossip {
   Links links_;
   Callers callers_;
   std::list<Sync> syncs_;
+  std::map<PublicKey, Reach> met_;
+  Instant latest_tick_;
   std::uint64_t spread_version_ = 0;
   Millis next_spread_{};
   Millis next_round_{};

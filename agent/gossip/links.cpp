@@ -90,6 +90,28 @@ void Links::fail(Link& link, const std::string& problem, Millis now) {
   context_.report({link.peer.device, link.peer.name, problem, context_.epoch});
 }
 
+void Links::hint(const PublicKey& device, const Address& address, Millis now) {
+  const auto found = links_.find(device);
+  if (found == links_.end() || found->second.hint == address) return;
+  Link& link = found->second;
+  link.hint = address;
+  if (link.state == State::open) return;
+  close(link);
+  link.wanted = true;
+  link.due = now;
+}
+
+void Links::start_afresh(Millis now) {
+  for (auto& [device, link] : links_) {
+    const bool in_use = link.wanted || link.state != State::closed;
+    close(link);
+    link.wanted = in_use;
+    link.hint.reset();
+    link.failures = 0;
+    link.due = now;
+  }
+}
+
 void Links::want_open() {
   for (auto& [device, link] : links_) link.wanted |= link.state == State::open;
 }
@@ -141,7 +163,10 @@ Millis Links::tick(Millis now) {
       link.state = State::dialling;
       link.opened = now;
       link.due = now + kDialTimeout;
-      context_.transport.dial(link.peer);
+      Peer peer = link.peer;
+      if (link.hint && std::ranges::count(peer.addresses, *link.hint) == 0)
+        peer.addresses.push_back(*link.hint);
+      context_.transport.dial(peer);
     } else if (link.wanted && link.state == State::open && !link.exchange) {
       link.wanted = false;
       link.epoch = context_.epoch;
@@ -157,6 +182,11 @@ Millis Links::tick(Millis now) {
 bool Links::expects(const PublicKey& device) const {
   const auto link = links_.find(device);
   return link != links_.end() && (link->second.wanted || link->second.awaiting());
+}
+
+bool Links::connected(const PublicKey& device) const {
+  const auto link = links_.find(device);
+  return link != links_.end() && link->second.state == State::open;
 }
 
 bool Links::busy() const {

@@ -22,6 +22,15 @@ struct Outcome {
   std::uint64_t epoch = 0;
 };
 
+// What is known of the way to a device, since this agent started.
+struct Reach {
+  Peer peer;  // It has no addresses if it does not listen.
+  bool connected = false;
+  std::string problem;          // With the latest attempt.
+  std::optional<Instant> last;  // When an exchange last ended well.
+  std::chrono::days clock{};    // How far its date is ahead of this one.
+};
+
 // What both directions of a pool's gossip work with.
 struct GossipContext {
   Pool& pool;
@@ -39,6 +48,11 @@ class Links {
   void on_message(const PublicKey& device, std::string_view bytes, Millis now);
   void on_lost(const PublicKey& device, const std::string& problem, Millis now);
 
+  // The device may be at this address, whatever its card says. It is dialled there too, at once.
+  void hint(const PublicKey& device, const Address& address, Millis now);
+  // Drops every connection and every pause: none of them holds after sleep, or on another network.
+  void start_afresh(Millis now);
+
   // Each asks for exchanges, which `tick` starts.
   void want_open();
   void want_random(Millis now);
@@ -47,6 +61,7 @@ class Links {
   // Returns when it is next due.
   Millis tick(Millis now);
   bool busy() const;
+  bool connected(const PublicKey& device) const;
   // Whether an outcome for this device is still to come.
   bool expects(const PublicKey& device) const;
 
@@ -54,6 +69,7 @@ class Links {
   enum class State : std::uint8_t { closed, dialling, open };
   struct Link {
     Peer peer;
+    std::optional<Address> hint;
     State state = State::closed;
     bool wanted = false;
     std::optional<Exchange> exchange;

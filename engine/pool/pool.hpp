@@ -38,6 +38,10 @@ class Pool {
   const PoolSettings& settings() const { return settings_; }
   void save(PoolSettings settings);
 
+  // False for a former member who has nothing left to deliver. Then no socket is to be open, except during a
+  // sync that was asked for.
+  bool needs_network() const { return settings_.joined.has_value(); }
+
   void found(const std::string& name, Instant now);
   Invite invite(const Peer& door, std::chrono::days lifetime, Instant now);
 

@@ -194,25 +194,29 @@ CREATE TABLE fetching (running INTEGER PRIMARY KEY CHECK (running = 1)) STRICT;
 
 CREATE TABLE pools (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
-  key BLOB NOT NULL UNIQUE,
+  key BLOB NOT NULL, -- A former member who joins again has two rows.
   member_seed BLOB NOT NULL,
+  linked BLOB, -- On a linked device, the key of the member, whose seed it does not have.
   device_seed BLOB NOT NULL,
   joined INTEGER, -- Null until founding or joining has succeeded; so is `name`.
   name TEXT UNIQUE,
   my_name TEXT NOT NULL DEFAULT '',
   listen TEXT NOT NULL DEFAULT '',
   address TEXT NOT NULL DEFAULT '',
+  agreed_day INTEGER NOT NULL DEFAULT 0, -- The latest day that this clock and another member's had both reached.
+  delivered INTEGER NOT NULL DEFAULT 0, -- A former member's own records up to this id have reached a member.
   experience INTEGER NOT NULL DEFAULT 0, -- Derived, with `competence`.
   competence INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
--- Each record follows, by id, the records that make it valid.
 CREATE TABLE records (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   pool INTEGER NOT NULL REFERENCES pools ON DELETE CASCADE,
   key BLOB NOT NULL,
+  author INTEGER NOT NULL DEFAULT 0, -- Derived.
+  withheld INTEGER NOT NULL DEFAULT 0, -- Derived: it is kept, but not passed on.
   bytes BLOB NOT NULL,
-  UNIQUE (pool, key)
+  UNIQUE (pool, key, withheld)
 ) STRICT;
 
 -- Derived: what each retraction names. The record with this key is refused if it is this member's.
@@ -224,18 +228,31 @@ CREATE TABLE retractions (
 ) STRICT, WITHOUT ROWID;
 
 -- Derived: the records that are one's own marks.
-CREATE TABLE shared_marks (id INTEGER PRIMARY KEY REFERENCES records ON DELETE CASCADE) STRICT;
+CREATE TABLE shared_marks (
+  id INTEGER PRIMARY KEY REFERENCES records ON DELETE CASCADE,
+  here INTEGER NOT NULL DEFAULT 1 -- This device signed it.
+) STRICT;
 
--- Derived: a small number for each member who has made a mark.
+-- A small number for each member who has signed content, and what of it is stored.
 CREATE TABLE authors (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   pool INTEGER NOT NULL REFERENCES pools ON DELETE CASCADE,
   member BLOB NOT NULL,
-  marks INTEGER NOT NULL,
+  marks INTEGER NOT NULL DEFAULT 0, -- Derived, as are the bytes.
+  content_bytes INTEGER NOT NULL DEFAULT 0,
+  retraction_bytes INTEGER NOT NULL DEFAULT 0,
   UNIQUE (pool, member)
 ) STRICT;
 
--- Derived: what ranking needs of each other member's mark, narrow enough to read whole at start-up.
+CREATE TABLE muted_members (
+  pool INTEGER NOT NULL REFERENCES pools ON DELETE CASCADE,
+  member BLOB NOT NULL,
+  PRIMARY KEY (pool, member)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE muted_sites (site TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+
+-- Derived: what ranking needs of each mark that another device signed, narrow enough to read whole at start-up.
 CREATE TABLE pool_marks (
   id INTEGER PRIMARY KEY REFERENCES records ON DELETE CASCADE,
   author INTEGER NOT NULL,
@@ -244,6 +261,7 @@ CREATE TABLE pool_marks (
   weight INTEGER NOT NULL,
   day INTEGER NOT NULL,
   expires INTEGER NOT NULL,
+  site TEXT NOT NULL DEFAULT '',
   query TEXT NOT NULL
 ) STRICT;
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/show.hpp"
+
+namespace waymark::cli {
+
+void show_pool(std::ostream& out, const Json& pool);
+void show_pools(std::ostream& out, const Json& list);
+void show_invite(std::ostream& out, const Json& invite);
+void show_invitation(std::ostream& out, const Json& inspected);
+void show_sync(std::ostream& out, const Json& report);
+void show_members(std::ostream& out, const Json& list);
+
+}  // namespace waymark::cli
