@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/member_commands.hpp"
 #include "cli/show_pools.hpp"
 #include "cli/tasks.hpp"
 
@@ -30,11 +31,23 @@ void add_pool_commands(const Command& waymark) {
                calls("pool.create", show_pool));
   create.text("NAME", "name", "The pool's name").required();
   member_params(create, "Where members reach you (default: every interface, a free port)");
+  create.toggle("--open", "open", "For a community: allow reusable invitations");
 
-  const Command invite = pool.add("invite", "Make an invitation that works once",
-                                  {"pool invite team --days 2"}, calls("pool.invite", show_invite));
+  const Command invite =
+      pool.add("invite", "Make an invitation, by default for one person",
+               {"pool invite team --days 2", "pool invite --reusable", "pool invite --device"},
+               calls("pool.invite", show_invite));
   pool_param(invite, "NAME");
-  invite.number("--days", "days", "How long it lasts (default: 7)");
+  invite.number("--days", "days", "How long it lasts (default: 7, or 1 for a device)");
+  invite.toggle("--reusable", "reusable", "For anyone who has it, in an open pool");
+  invite.toggle("--device", "device", "For another device of your own");
+  pool_param(pool.add("invitations", "List the invitations that still work", {"pool invitations"},
+                      calls("pool.invitations", show_invitations)),
+             "NAME");
+  const Command revoke = pool.add("revoke", "Cancel an invitation", {"pool revoke 3fa85c01d2e7b644"},
+                                  calls("pool.revoke", show_nothing));
+  revoke.text("ID", "id", "From `waymark pool invitations`").required();
+  pool_param(revoke, "--pool").type("NAME");
 
   const Command join =
       pool.add("join", "Join a pool", {"pool join waymark:CAESI...", "pool join - --me laptop < invite.txt"},
@@ -55,9 +68,7 @@ void add_pool_commands(const Command& waymark) {
            calls("pool.sync", show_sync))
       .text("NAME", "pool", "The pool (default: all)");
   pool.add("list", "List your pools", {"pool list"}, calls("pool.list", show_pools));
-  pool_param(pool.add("members", "Show who invited whom", {"pool members team"},
-                      calls("pool.members", show_members)),
-             "NAME");
+  add_member_commands(pool);
   add_scope_commands(pool);
 }
 

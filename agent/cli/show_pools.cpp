@@ -3,16 +3,34 @@
 #include <fmt/format.h>
 
 #include <iostream>
-#include <map>
 
 #include "cli/show_reach.hpp"
 
 namespace waymark::cli {
+namespace {
+
+void show_former(std::ostream& out, const Json& pool) {
+  out << fmt::format("Pool {}: you {}. This profile keeps only your own {}, so that you can retract.\n",
+                     text(pool["name"]), pool["state"] == "left" ? "have left" : "were removed",
+                     count(pool["marks"], "mark"));
+  if (!pool["undelivered"].get<bool>()) return;
+  out << "  No member has heard your last word yet. The agent goes on trying while it runs.\n";
+  show_reach(out, pool);
+}
+
+}  // namespace
 
 void show_pool(std::ostream& out, const Json& pool) {
-  out << fmt::format("Pool {}, as {}: {}, {} shared, {} in your outbox\n", text(pool["name"]),
-                     text(pool["me"]), count(pool["members"], "member"), count(pool["marks"], "mark"),
+  if (pool["state"] != "member") return show_former(out, pool);
+  out << fmt::format("Pool {}{}, as {}: {}, {} shared, {} in your outbox\n", text(pool["name"]),
+                     pool["open"].get<bool>() ? " (open)" : "", text(pool["me"]),
+                     count(pool["members"], "member"), count(pool["marks"], "mark"),
                      pool["waiting"].get<std::size_t>());
+  if (pool["withheld"].get<bool>()) {
+    out << "  It has been opened to anyone with a reusable invitation. Your marks are withheld from "
+           "newcomers,\n"
+           "  and no new one leaves, until `waymark pool agree`.\n";
+  }
   show_reach(out, pool);
 }
 
@@ -23,15 +41,34 @@ void show_pools(std::ostream& out, const Json& list) {
 
 void show_invite(std::ostream& out, const Json& invite) {
   out << text(invite["invite"]) << '\n';
-  std::cerr << "Send this privately to one person, for `waymark pool join`. It works once, until the end of "
-            << text(invite["expires"]) << " UTC.\n";
+  const char* use = "Send this privately to one person, for `waymark pool join`. It works once";
+  if (invite["kind"] == "reusable") use = "Anyone who has this can join, with `waymark pool join`. It works";
+  if (invite["kind"] == "device")
+    use =
+        "Run `waymark pool join` with this on your other device. Whoever has it can share as you. It works "
+        "once";
+  std::cerr << fmt::format(
+      "{}, until the end of {} UTC,\nwhile one of these is online: {}. To cancel: waymark pool revoke {}\n",
+      use, text(invite["expires"]), joined(invite["doors"]), text(invite["id"]));
 }
 
 void show_invitation(std::ostream& out, const Json& inspected) {
-  out << fmt::format(
-      "{} invites you to the pool {}, at {}.\nIts members will see your name, and only the marks that you "
-      "approve.\n",
-      text(inspected["inviter"]), text(inspected["pool"]), joined(inspected["addresses"]));
+  out << fmt::format(inspected["kind"] == "device"
+                         ? fmt::runtime("This makes this profile a device of {} in the pool {}, at {}.\n")
+                         : fmt::runtime("{} invites you to the pool {}, at {}.\n"),
+                     text(inspected["inviter"]), text(inspected["pool"]), joined(inspected["addresses"]))
+      << "Its members will see your name, and only the marks that you choose to share.\n";
+  if (inspected["open"].get<bool>())
+    out << "The pool is open: anyone with a reusable invitation can join it.\n";
+}
+
+void show_invitations(std::ostream& out, const Json& list) {
+  if (list["invitations"].empty()) out << "No invitation is open.\n";
+  for (const Json& invitation : list["invitations"]) {
+    out << fmt::format("{}  {}, from {}, until {}{}\n", text(invitation["id"]), text(invitation["kind"]),
+                       text(invitation["inviter"]), text(invitation["expires"]),
+                       invitation["used"] == 0 ? "" : ", used " + count(invitation["used"], "time"));
+  }
 }
 
 void show_sync(std::ostream& out, const Json& report) {
@@ -41,18 +78,6 @@ void show_sync(std::ostream& out, const Json& report) {
   }
   if (report["members"].empty()) out << "No other member listens or is connected.\n";
   out << "Received " << count(report["received"], "record") << ", sent " << report["sent"] << ".\n";
-}
-
-void show_members(std::ostream& out, const Json& list) {
-  std::map<Json, std::string> names;
-  for (const Json& member : list["members"]) {
-    names[member["id"]] = text(member["name"]);
-    out << fmt::format("{}  {}{}: {}, {}{}\n", text(member["id"]), text(member["name"]),
-                       member["me"].get<bool>() ? " (you)" : "",
-                       member.contains("inviter") ? "invited by " + names[member["inviter"]] : "founder",
-                       count(member["marks"], "mark"),
-                       member["addresses"].empty() ? "" : ", at " + joined(member["addresses"]));
-  }
 }
 
 }  // namespace waymark::cli

@@ -2,20 +2,23 @@
 
 #include <algorithm>
 
+#include "gossip/answer.hpp"
 #include "pool/content_codec.hpp"
+#include "pool/door.hpp"
 
 namespace waymark {
 
 bool may_connect(const Pool& pool, const CurveKey& key, Instant now) {
-  return pool.roster().device_at(key) || pool.roster().awaits(key, pool.device().public_key(), day_of(now));
+  return pool.roster().device_at(key) != nullptr || awaits(pool, key, now);
 }
 
 void Callers::on_message(const CallerId& id, const CurveKey& key, std::string_view bytes, Now now) {
   std::optional<wire::Message> reply;
   try {
     const wire::Message request = decode(bytes);
-    const std::optional<Peer> peer = context_.pool.roster().device_at(key);
-    reply = peer ? serve(id, *peer, request, now.steady) : admit(request, key, now.wall);
+    const MemberDevice* device = context_.pool.roster().device_at(key);
+    reply =
+        device != nullptr ? serve(id, PublicKey(device->key), request, now) : admit(request, key, now.wall);
   } catch (const std::invalid_argument& error) {
     reply = refusal(error.what());
   } catch (const std::runtime_error&) {
@@ -25,9 +28,27 @@ void Callers::on_message(const CallerId& id, const CurveKey& key, std::string_vi
   if (reply) context_.transport.reply(id, encode(*std::move(reply)));
 }
 
-std::optional<wire::Message> Callers::serve(const CallerId& id, const Peer& peer,
-                                            const wire::Message& request, Millis now) {
-  Caller& caller = callers_[peer.device];
+std::optional<wire::Message> Callers::serve(const CallerId& id, const PublicKey& device,
+                                            const wire::Message& request, Now now) {
+  Replica& replica = context_.pool.replica();
+  Meeting meeting{replica, device, day_of(now.wall), context_.traffic};
+  context_.patience.charge(meeting, now.steady);
+  if (!meeting.peer_has_ended()) follow(id, device, request, now.steady);
+  if (request.has_done()) return std::nullopt;
+  wire::Message reply = answer(meeting, request);
+  if (const auto caller = callers_.find(device); caller != callers_.end()) {
+    caller->second.clock = meeting.clock.value_or(caller->second.clock);
+    // The one who has gone is told no more news, and the other may hang up without a word.
+    if (meeting.peer_has_ended() || (request.has_farewell() && !replica.has_undelivered()))
+      forget(caller, meeting.peer_has_ended() ? "it is no longer a member" : "");
+  }
+  context_.patience.charge(meeting, now.steady);
+  return reply;
+}
+
+void Callers::follow(const CallerId& id, const PublicKey& device, const wire::Message& request, Millis now) {
+  const Roster& roster = context_.pool.roster();
+  Caller& caller = callers_[device];
   if (caller.id != id && caller.asked) {
     // News went to a connection that this one replaces.
     wire::Message news;
@@ -35,46 +56,52 @@ std::optional<wire::Message> Callers::serve(const CallerId& id, const Peer& peer
     context_.transport.reply(id, encode(news));
   }
   caller.id = id;
-  caller.name = peer.name;
+  caller.name = roster.owner(*roster.device(device)).name;
   caller.due = now + kAnswerTimeout;
   caller.exchanging = !request.has_done();
-  if (caller.exchanging) return answer(context_.pool.replica(), request, context_.traffic);
+  if (caller.exchanging) return;
   if (caller.asked <= request.done().number()) caller.asked.reset();
-  context_.report({peer.device, peer.name, "", request.done().number()});
-  return std::nullopt;
+  context_.report({device, caller.name, "", request.done().number(), caller.clock});
+}
+
+void Callers::forget(Entry entry, const std::string& problem) {
+  const Outcome outcome{entry->first, entry->second.name, problem, context_.epoch};
+  callers_.erase(entry);
+  context_.report(outcome);
 }
 
 wire::Message Callers::admit(const wire::Message& request, const CurveKey& key, Instant now) {
   if (!request.has_join()) return refusal("only members may ask that");
-  Pool& pool = context_.pool;
   const std::optional<Admission> admission = read_admission(request.join().admission());
-  std::optional<Record> device = open_record(pool.replica().pool(), request.join().device());
-  if (!admission || !device || curve_key(admission->invitation) != key ||
-      !pool.admit(*admission, *std::move(device), now)) {
-    return refusal("the invitation has been used or has expired");
-  }
+  require(admission && curve_key(admission->invitation) == key);
+  waymark::admit(
+      context_.pool,
+      {admission.value_or(Admission()), open_record(context_.pool.replica().pool(), request.join().device())},
+      now);
   wire::Message welcome;
   welcome.mutable_welcome();
   return welcome;
 }
 
 std::vector<PublicKey> Callers::send_news(Millis now) {
+  const Roster& roster = context_.pool.roster();
   wire::Message news;
   news.mutable_news()->set_number(context_.epoch);
   const std::string bytes = encode(news);
   std::vector<PublicKey> told;
-  for (auto entry = callers_.begin(); entry != callers_.end();) {
+  for (auto next = callers_.begin(); next != callers_.end();) {
+    const auto entry = next++;
     auto& [device, caller] = *entry;
     if (!context_.transport.reply(caller.id, bytes)) {
-      caller.asked.reset();
-      context_.report({device, caller.name, "the connection was lost", context_.epoch});
-      entry = callers_.erase(entry);
-      continue;
+      forget(entry, "the connection was lost");
+    } else if (roster.device(device) == nullptr || roster.has_ended(device)) {
+      // This last news makes it call, and so learn why.
+      forget(entry, "it is no longer a member");
+    } else {
+      if (!caller.asked && !caller.exchanging) caller.due = now + kAnswerTimeout;
+      caller.asked = context_.epoch;
+      told.push_back(device);
     }
-    if (!caller.asked && !caller.exchanging) caller.due = now + kAnswerTimeout;
-    caller.asked = context_.epoch;
-    told.push_back(device);
-    ++entry;
   }
   return told;
 }

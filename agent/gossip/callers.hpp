@@ -35,10 +35,14 @@ class Callers {
     bool exchanging = false;
     std::optional<std::uint64_t> asked;  // The number of the News that it has yet to cover.
     Millis due{};
+    std::chrono::days clock{};
   };
+  using Entry = std::map<PublicKey, Caller>::iterator;
 
-  std::optional<wire::Message> serve(const CallerId& id, const Peer& peer, const wire::Message& request,
-                                     Millis now);
+  std::optional<wire::Message> serve(const CallerId& id, const PublicKey& device,
+                                     const wire::Message& request, Now now);
+  void follow(const CallerId& id, const PublicKey& device, const wire::Message& request, Millis now);
+  void forget(Entry entry, const std::string& problem);
   wire::Message admit(const wire::Message& request, const CurveKey& key, Instant now);
 
   GossipContext& context_;

@@ -39,6 +39,8 @@ std::vector<Reach> Gossip::reach() const {
   known.erase(context_.pool.device().public_key());
   std::vector<Reach> all;
   for (auto& [device, reach] : known) {
+    if (context_.pool.roster().device(device) == nullptr || context_.pool.roster().has_ended(device))
+      continue;
     reach.connected = links_.connected(device) || callers_.connected(device);
     all.push_back(std::move(reach));
   }
@@ -49,7 +51,10 @@ void Gossip::note(const Outcome& outcome) {
   Reach& met = met_[outcome.device];
   met.peer = {.device = outcome.device, .name = outcome.name};
   met.problem = outcome.problem;
-  if (outcome.problem.empty()) met.last = latest_tick_;
+  if (outcome.problem.empty()) {
+    met.last = context_.wall;
+    met.clock = outcome.clock;
+  }
   // A device that both listens and is connected has failed only when both ways have.
   const bool hopeful =
       !outcome.problem.empty() && (links_.expects(outcome.device) || callers_.expects(outcome.device));
@@ -61,12 +66,17 @@ void Gossip::note(const Outcome& outcome) {
 }
 
 Millis Gossip::tick(Now now) {
-  latest_tick_ = now.wall;
+  context_.wall = now.wall;
   if (now.steady >= next_round_) {
     next_round_ = now.steady + kRound / 2 + Millis(draw_below(random_, kRound.count()));
     links_.want_random(now.steady);
     context_.pool.announce(now.wall);
   }
+  // A profile that was restored may have just heard of a later card of its own. It answers once a round at
+  // most, lest two copies of it outbid each other for ever.
+  if (std::exchange(roster_version_, context_.pool.roster().version()) != context_.pool.roster().version() &&
+      now.steady >= next_card_ && context_.pool.announce(now.wall))
+    next_card_ = now.steady + kRound;
   Millis due = next_round_;
   if (const std::uint64_t version = context_.pool.replica().version(); version != spread_version_) {
     if (busy() && now.steady < next_spread_) {
@@ -78,8 +88,11 @@ Millis Gossip::tick(Now now) {
       callers_.send_news(now.steady);
     }
   }
-  due = std::min({due, links_.tick(now.steady), callers_.tick(now.steady)});
-  syncs_.remove_if([&](Sync& sync) { return finish(sync, now.steady); });
+  due = std::min({due, links_.tick(now.steady, !context_.pool.needs_network() && syncs_.empty()),
+                  callers_.tick(now.steady)});
+  if (syncs_.remove_if([&](Sync& sync) { return finish(sync, now.steady); }) != 0 &&
+      !context_.pool.needs_network())
+    links_.tick(now.steady, syncs_.empty());
   for (const Sync& sync : syncs_) due = std::min(due, sync.deadline);
   return due;
 }
@@ -91,10 +104,12 @@ bool Gossip::finish(Sync& sync, Millis now) {
     sync.deadline = now + kSyncPatience;
   }
   if (!sync.awaited.empty() && now < sync.deadline) return false;
+  const Roster& roster = context_.pool.roster();
   for (const PublicKey& device : sync.awaited) {
-    const std::optional<Peer> peer = context_.pool.roster().device_at(curve_key(device).value_or(CurveKey()));
-    sync.outcomes.push_back({device, peer.value_or(Peer()).name, "it did not finish in time"});
+    if (const MemberDevice* known = roster.device(device))
+      sync.outcomes.push_back({device, roster.owner(*known).name, "it did not finish in time"});
   }
+  std::erase_if(sync.outcomes, [&](const Outcome& outcome) { return roster.has_ended(outcome.device); });
   sync.done({moved, std::move(sync.outcomes)});
   return true;
 }

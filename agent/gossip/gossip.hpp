@@ -54,10 +54,11 @@ class Gossip {
   Callers callers_;
   std::list<Sync> syncs_;
   std::map<PublicKey, Reach> met_;
-  Instant latest_tick_;
   std::uint64_t spread_version_ = 0;
   Millis next_spread_{};
   Millis next_round_{};
+  std::uint64_t roster_version_ = 0;
+  Millis next_card_{};
 };
 
 }  // namespace waymark

@@ -32,9 +32,17 @@ void Links::follow_roster(Millis now) {
     links_.insert(gone.extract(peer.device));
     Link& link = links_[peer.device];
     if (link.state == State::closed && link.peer.addresses != peer.addresses) link.due = now;
+    link.parting = false;
     link.peer = std::move(peer);
   }
-  for (auto& [device, link] : gone) fail(link, "it no longer listens", now);
+  for (auto& [device, link] : gone) {
+    if (roster.has_ended(device)) {
+      link.wanted |= !std::exchange(link.parting, true) && !link.exchange;
+      links_.emplace(device, std::move(link));
+    } else {
+      fail(link, "it no longer listens", now);
+    }
+  }
 }
 
 void Links::on_connected(const PublicKey& device) {
@@ -49,7 +57,7 @@ void Links::on_message(const PublicKey& device, std::string_view bytes, Millis n
     const wire::Message message = decode(bytes);
     if (message.has_news()) {
       link.last_news = message.news().number();
-      link.wanted = true;
+      link.wanted |= !link.parting;
     } else if (link.exchange) {
       link.exchange->take(message);
       advance(link, now);
@@ -64,13 +72,17 @@ void Links::on_lost(const PublicKey& device, const std::string& problem, Millis 
 }
 
 void Links::advance(Link& link, Millis now) {
-  std::optional<wire::Message> request = link.exchange ? link.exchange->next() : std::nullopt;
+  if (!link.exchange) return;
+  Meeting& meeting = link.exchange->meeting();
+  context_.patience.charge(meeting, now);
+  std::optional<wire::Message> request = link.exchange->next();
   link.due = now + kAnswerTimeout;
   if (!request) {
     request.emplace().mutable_done()->set_number(link.covers);
+    const std::chrono::days clock = meeting.clock.value_or(std::chrono::days(0));
     link.exchange.reset();
     link.failures = 0;
-    context_.report({link.peer.device, link.peer.name, "", link.epoch});
+    context_.report({link.peer.device, link.peer.name, "", link.epoch, clock});
   }
   context_.transport.send(link.peer.device, encode(*std::move(request)));
 }
@@ -113,48 +125,52 @@ void Links::start_afresh(Millis now) {
 }
 
 void Links::want_open() {
-  for (auto& [device, link] : links_) link.wanted |= link.state == State::open;
+  for (auto& [device, link] : links_) link.wanted |= link.state == State::open && !link.parting;
 }
 
 void Links::want_random(Millis now) {
-  const auto choices =
-      select([&](const Link& link) { return link.state != State::closed || link.due <= now; });
+  const auto choices = select(
+      [&](const Link& link) { return !link.parting && (link.state != State::closed || link.due <= now); });
   if (!choices.empty()) choices[draw_below(random_, choices.size())]->wanted = true;
 }
 
 std::vector<PublicKey> Links::want_all() {
   std::vector<PublicKey> devices;
   for (auto& [device, link] : links_) {
-    link.wanted = true;
+    link.wanted |= !link.parting;
     devices.push_back(device);
   }
   return devices;
 }
 
-void Links::keep_a_few(Millis now) {
+void Links::keep_a_few(std::size_t count, Millis now) {
   auto idle =
       select([](const Link& link) { return link.state == State::open && !link.exchange && !link.wanted; });
   std::ranges::sort(idle, std::greater(), &Link::opened);
-  for (; idle.size() > kKeptOpen; idle.pop_back()) {
+  for (; idle.size() > count; idle.pop_back()) {
     close(*idle.back());
     idle.back()->due = now;
   }
   auto spare = select(
       [&](const Link& link) { return link.state == State::closed && !link.wanted && link.due <= now; });
   const auto in_use = select([](const Link& link) { return link.state != State::closed || link.wanted; });
-  for (std::size_t count = in_use.size(); count < kKeptOpen && !spare.empty(); ++count) {
+  for (std::size_t used = in_use.size(); used < count && !spare.empty(); ++used) {
     std::swap(spare[draw_below(random_, spare.size())], spare.back());
     spare.back()->wanted = true;
     spare.pop_back();
   }
 }
 
-Millis Links::tick(Millis now) {
+Millis Links::tick(Millis now, bool resting) {
   follow_roster(now);
   for (Link* link : select([&](const Link& one) { return one.awaiting() && one.due <= now; })) {
     fail(*link, "it did not answer in time", now);
   }
-  keep_a_few(now);
+  const auto is_told = [](const Link& link) { return link.parting && !link.wanted && !link.awaiting(); };
+  for (Link* link : select([&](const Link& one) { return is_told(one) || (resting && !one.exchange); }))
+    close(*link);
+  std::erase_if(links_, [&](const auto& entry) { return is_told(entry.second); });
+  keep_a_few(resting ? 0 : kKeptOpen, now);
   std::size_t dialling = select([](const Link& link) { return link.state == State::dialling; }).size();
   Millis due = Millis::max();
   for (auto& [device, link] : links_) {
@@ -171,8 +187,13 @@ Millis Links::tick(Millis now) {
       link.wanted = false;
       link.epoch = context_.epoch;
       link.covers = link.last_news;
-      link.exchange.emplace(context_.pool.replica(), context_.traffic);
-      advance(link, now);
+      link.exchange.emplace(
+          Meeting{context_.pool.replica(), device, day_of(context_.wall), context_.traffic});
+      try {
+        advance(link, now);
+      } catch (const std::invalid_argument& error) {
+        fail(link, error.what(), now);
+      }
     }
     if (link.awaiting() || (link.state == State::closed && link.due > now)) due = std::min(due, link.due);
   }

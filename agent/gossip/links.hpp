@@ -6,6 +6,7 @@
 #include <map>
 
 #include "gossip/exchange.hpp"
+#include "gossip/patience.hpp"
 #include "gossip/transport.hpp"
 #include "pool/pool.hpp"
 
@@ -20,6 +21,7 @@ struct Outcome {
   std::string name;
   std::string problem;  // Empty if it was completed.
   std::uint64_t epoch = 0;
+  std::chrono::days clock{};  // If it was completed, how far the device's date is ahead.
 };
 
 // What is known of the way to a device, since this agent started.
@@ -37,6 +39,8 @@ struct GossipContext {
   Transport& transport;
   std::function<void(const Outcome&)> report;
   Traffic traffic;
+  Patience patience;
+  Instant wall;             // At the latest tick.
   std::uint64_t epoch = 0;  // Rises with each request to sync.
 };
 
@@ -58,8 +62,8 @@ class Links {
   void want_random(Millis now);
   std::vector<PublicKey> want_all();
 
-  // Returns when it is next due.
-  Millis tick(Millis now);
+  // Returns when it is next due. With `resting`, it hangs up on all that is not under way, and dials nobody.
+  Millis tick(Millis now, bool resting);
   bool busy() const;
   bool connected(const PublicKey& device) const;
   // Whether an outcome for this device is still to come.
@@ -72,6 +76,7 @@ class Links {
     std::optional<Address> hint;
     State state = State::closed;
     bool wanted = false;
+    bool parting = false;  // The device has lost its access, and the link stays only to tell it so.
     std::optional<Exchange> exchange;
     std::uint64_t epoch = 0;      // At the start of the exchange, as is
     std::uint64_t covers = 0;     // this copy of
@@ -87,7 +92,7 @@ class Links {
   void advance(Link& link, Millis now);
   void close(Link& link);
   void fail(Link& link, const std::string& problem, Millis now);
-  void keep_a_few(Millis now);
+  void keep_a_few(std::size_t count, Millis now);
   std::vector<Link*> select(const std::function<bool(const Link&)>& wanted);
 
   GossipContext& context_;

@@ -40,6 +40,12 @@ void expect(const wire::Message& message, wire::Message::ContentCase kind) {
   require(message.content_case() == kind);
 }
 
+RecordKey read_key(const std::string& bytes) {
+  const std::optional<RecordKey> key = to_bytes<RecordKey>(bytes);
+  require(key.has_value());
+  return key.value_or(RecordKey());
+}
+
 void require(bool kept) {
   if (!kept) throw std::invalid_argument("a message broke the protocol");
 }

@@ -3,11 +3,12 @@
 #include <string>
 #include <string_view>
 
+#include "pool/content.hpp"
 #include "schemas/gossip.pb.h"
 
 namespace waymark {
 
-inline constexpr std::size_t kMaxMessageBytes = std::size_t{4} << 20;
+inline constexpr std::size_t kMaxMessageBytes = std::size_t{6} << 20;
 inline constexpr int kBatch = 256;  // The most branches, keys or records in one message.
 
 std::string encode(wire::Message message);
@@ -22,5 +23,6 @@ void expect(const wire::Message& message, wire::Message::ContentCase kind);
 
 // Throws unless the other member has kept to the protocol.
 void require(bool kept);
+RecordKey read_key(const std::string& bytes);
 
 }  // namespace waymark

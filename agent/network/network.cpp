@@ -111,7 +111,7 @@ class Network::Loop {
 };
 
 Network::Network(SharedProfile& profile) : profile_(profile) {
-  const std::vector<Pool*> pools = profile.lock()->pools();
+  const std::vector<Pool*> pools = profile.lock()->memberships();
   for (Pool* pool : pools) loop().with_node(*pool, [](Node& /*started*/) {});
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gossip/exchange.hpp"
+#include "pool/door.hpp"
 #include "profile/profile.hpp"
 
 namespace waymark::lab {
@@ -9,9 +10,13 @@ namespace waymark::lab {
 Pool& found_pool(Profile& founder, const std::string& my_name, Instant now);
 
 // Invites and admits the newcomer, who gets the inviter's roster.
-Pool& join_pool(Pool& inviter, Profile& newcomer, const std::string& my_name, Instant now);
+Pool& join_pool(Pool& inviter, Profile& newcomer, const std::string& my_name, Instant now,
+                InvitationKind kind = InvitationKind::single);
+Pool& join_pool(Pool& door, const Invite& invite, Profile& newcomer, const std::string& my_name, Instant now);
 
 // Runs an exchange that `leader` leads. Returns how many bytes it took.
+std::size_t exchange(Meeting leader, Meeting other, const std::vector<Prefix>& filter = whole_pool());
+// Likewise, with clocks that stand still.
 std::size_t exchange(Replica& leader, Replica& other, const std::vector<Prefix>& filter = whole_pool());
 
 // Approves every mark of the profile's, imported or not.

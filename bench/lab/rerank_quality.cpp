@@ -104,8 +104,7 @@ Json rerank_quality(const std::filesystem::path& folder, bool leave_out, const s
     SimulatedMember afresh(member.seed);
     SimulatedMember& asker = leave_out ? afresh : member;
     if (leave_out) {
-      const PoolKey& key = member.pool->replica().pool();
-      afresh.pool = &afresh.profile.prepare_pool(key);
+      afresh.pool = &afresh.profile.prepare_pool({.pool = member.pool->replica().pool()});
       afresh.pool->save(member.pool->settings());
     }
     std::vector<Record> arriving = records;

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "base/time.hpp"
 #include "pool/keys.hpp"
 #include "text/address.hpp"
 #include "text/url.hpp"
@@ -14,7 +16,14 @@ namespace waymark {
 
 using PoolKey = PublicKey;  // A pool's id: its founder's key.
 
+// The shelf, a day in two bytes, high one first, and the record's hash. Sorting by day keeps what two members
+// lack of each other close together.
+using RecordKey = Bytes<19>;
+using RecordHash = Bytes<16>;
+
 inline constexpr std::size_t kMaxAddresses = 6;
+inline constexpr std::size_t kMaxDoors = 4;
+inline constexpr std::size_t kMaxProposedHosts = 256;
 inline constexpr int kTopLevel = 3;
 
 // Expertise as it travels.
@@ -33,9 +42,12 @@ struct Device {
   Signature proof{};
 };
 
+enum class InvitationKind : std::uint8_t { single, reusable, device };
+
 struct Invitation {
   PublicKey key{};
-  PublicKey door{};
+  std::vector<PublicKey> doors;
+  InvitationKind kind = InvitationKind::single;
 };
 
 struct Admission {
@@ -46,12 +58,53 @@ struct Admission {
   Signature member_proof{};
 };
 
+struct Revocation {
+  PublicKey invitation{};
+};
+
 struct Card {
   std::uint64_t revision = 0;
   std::string name;
   std::vector<Address> addresses;
   Levels levels;
   bool operator==(const Card&) const = default;
+};
+
+struct Appointment {
+  PublicKey member{};
+  std::uint32_t term = 0;
+};
+
+struct Dismissal {
+  PublicKey member{};
+  std::uint32_t term = 0;
+  std::vector<RecordHash> keeps;  // Sorted.
+};
+
+struct Removal {
+  PublicKey member{};
+  std::vector<RecordHash> keeps;  // Sorted.
+  Day last_day;
+  bool erase = false;
+  bool branch = false;
+};
+
+struct Departure {
+  std::optional<PublicKey> device;
+  bool erase = false;
+};
+
+struct Opening {};
+struct Consent {};
+
+struct Proposal {
+  std::uint64_t revision = 0;
+  std::vector<std::string> hosts;
+  std::vector<std::string> internal_hosts;
+};
+
+struct Retraction {
+  RecordKey record{};
 };
 
 struct Mark {
@@ -61,18 +114,12 @@ struct Mark {
   int weight = 0;  // In hundredths.
 };
 
-// The shelf, the day in two bytes, high one first, and 16 bytes of the header's hash. Sorting by day keeps
-// what two members lack of each other close together.
-using RecordKey = Bytes<19>;
-
-struct Retraction {
-  RecordKey record{};
-};
-
 // Of a later version, or malformed. It is stored and relayed, and means nothing here.
 struct Unreadable {};
 
-using Content = std::variant<Unreadable, Charter, Device, Invitation, Admission, Card, Mark, Retraction>;
+using Content =
+    std::variant<Unreadable, Charter, Device, Invitation, Admission, Revocation, Card, Appointment, Dismissal,
+                 Removal, Departure, Opening, Consent, Proposal, Retraction, Mark>;
 
 // Proofs show that a key's holder agreed to what another's record says of that key.
 Device prove_device(const PoolKey& pool, const PublicKey& member, const SigningKey& device);

@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view kScheme = "waymark:";
 constexpr std::uint32_t kVersion = 1;
 constexpr std::size_t kCheckBytes = 4;
-constexpr std::size_t kMaxInviteBytes = 8192;
+constexpr std::size_t kMaxInviteBytes = 16384;
 
 [[noreturn]] void damaged() {
   throw std::invalid_argument("the invitation is damaged or cut short; copy all of it, from \"waymark:\" on");
@@ -24,7 +24,7 @@ constexpr std::size_t kMaxInviteBytes = 8192;
 
 std::string payload(std::string_view text) {
   if (text.size() > kMaxInviteBytes)
-    throw std::invalid_argument("the invitation is over the limit of 8,192 bytes");
+    throw std::invalid_argument("the invitation is over the limit of 16,384 bytes");
   const std::size_t start = text.find(kScheme);
   if (start == std::string_view::npos) {
     throw std::invalid_argument("that is not an invitation, which starts with \"waymark:\"");
@@ -54,8 +54,13 @@ std::string format_invite(const Invite& invite) {
   out.set_inviter(to_string(invite.inviter));
   out.set_inviter_name(invite.inviter_name);
   out.set_seed(to_string(invite.seed));
-  out.set_door(to_string(invite.door));
-  for (const Address& address : invite.addresses) out.add_addresses(address.text());
+  out.set_open(invite.open);
+  out.set_kind(static_cast<wire::InvitationKind>(invite.kind));
+  for (const Peer& door : invite.doors) {
+    wire::Door& written = *out.add_doors();
+    written.set_device(to_string(door.device));
+    for (const Address& address : door.addresses) written.add_addresses(address.text());
+  }
   out.set_expires(day_number(invite.expires));
   const std::string message = out.SerializeAsString();
   return std::string(kScheme) + absl::WebSafeBase64Escape(message + to_string(digest<kCheckBytes>(message)));
@@ -64,17 +69,22 @@ std::string format_invite(const Invite& invite) {
 Invite parse_invite(std::string_view text) {
   wire::Invite in;
   if (!in.ParseFromString(payload(text))) damaged();
-  if (in.version() != kVersion)
+  if (in.version() != kVersion || !wire::InvitationKind_IsValid(in.kind()))
     throw std::invalid_argument("the invitation is from a newer Waymark: upgrade this one");
   Invite invite{.pool = key_from(in.pool()),
                 .pool_name = clean_text(in.pool_name(), kMaxNameBytes),
+                .open = in.open(),
+                .kind = static_cast<InvitationKind>(in.kind()),
                 .inviter = key_from(in.inviter()),
                 .inviter_name = clean_text(in.inviter_name(), kMaxNameBytes),
                 .seed = key_from(in.seed()),
-                .door = key_from(in.door()),
-                .addresses = read_addresses(in.addresses()),
-                .expires = std::min(day_from_number(in.expires()), kNever)};
-  if (invite.addresses.empty() || !curve_key(invite.door)) damaged();
+                .expires = day_from_number(std::min(in.expires(), day_number(kNever)))};
+  for (const wire::Door& door : in.doors()) {
+    invite.doors.push_back(
+        {.device = key_from(door.device()), .addresses = read_addresses(door.addresses())});
+    if (invite.doors.back().addresses.empty() || !curve_key(invite.doors.back().device)) damaged();
+  }
+  if (invite.doors.empty() || invite.doors.size() > kMaxDoors) damaged();
   return invite;
 }
 

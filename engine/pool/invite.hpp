@@ -1,22 +1,23 @@
-// An invitation as people pass it on: all that a newcomer needs to reach a door and be let in, once.
+// An invitation as people pass it on: all that a newcomer needs to reach a door and be let in.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "base/time.hpp"
-#include "pool/content.hpp"
+#include "pool/roster.hpp"
 
 namespace waymark {
 
 struct Invite {
   PoolKey pool{};
   std::string pool_name;
+  bool open = false;
+  InvitationKind kind = InvitationKind::single;
   PublicKey inviter{};
   std::string inviter_name;
   Seed seed{};
-  PublicKey door{};
-  std::vector<Address> addresses;
+  std::vector<Peer> doors;
   Day expires;
 };
 

@@ -25,12 +25,15 @@ bool is_prefix(std::string_view text) {
 
 Prefix shelf_prefix(Shelf shelf) { return {0, static_cast<char>(shelf)}; }
 
+RecordKey highest_key(const Prefix& prefix) { return padded(prefix, 15); }
+
 std::vector<StoredKey> KeyTree::keys(const Prefix& prefix, std::int64_t limit) const {
   std::vector<StoredKey> found;
   db_.each<RecordKey, std::int64_t>(
-      "SELECT key, id FROM records WHERE pool = ? AND key BETWEEN ? AND ? ORDER BY key LIMIT ?",
+      "SELECT key, id FROM records WHERE pool = ? AND key BETWEEN ? AND ? AND NOT withheld "
+      "ORDER BY key LIMIT ?",
       [&](const RecordKey& key, std::int64_t row) { found.push_back({key, row}); }, pool_, padded(prefix, 0),
-      padded(prefix, 15), limit);
+      highest_key(prefix), limit);
   return found;
 }
 

@@ -22,10 +22,11 @@ inline constexpr std::size_t kLeafKeys = 32;
 
 bool is_prefix(std::string_view text);
 Prefix shelf_prefix(Shelf shelf);
+RecordKey highest_key(const Prefix& prefix);
 
 struct StoredKey {
   RecordKey key{};
-  std::int64_t row = 0;  // A record's row is higher than those of the records that make it valid.
+  std::int64_t row = 0;  // Mostly higher than those of the records that it rests on.
 };
 
 class KeyTree {

@@ -6,18 +6,26 @@ namespace waymark {
 namespace {
 
 constexpr std::uint32_t kVersion = 1;
-constexpr int kFirstContentKind = 16;
+constexpr std::ptrdiff_t kHashOffset = sizeof(RecordKey) - sizeof(RecordHash);
+
+Day expiry_of(const wire::Header& header) {
+  return day_from_number(std::min(header.expires(), day_number(kNever)));
+}
 
 RecordKey key_of(const wire::Header& header, std::string_view header_bytes) {
-  const Shelf shelf = header.kind() < kFirstContentKind ? Shelf::roster : Shelf::content;
-  RecordKey key{static_cast<std::uint8_t>(shelf), static_cast<std::uint8_t>(header.day() >> 8),
-                static_cast<std::uint8_t>(header.day())};
-  std::ranges::copy(digest<16>(header_bytes), key.begin() + 3);
+  const Shelf shelf = header.kind() == wire::KIND_RETRACTION ? Shelf::retractions : Shelf::roster;
+  RecordKey key = header.kind() > wire::KIND_RETRACTION ? first_key(Shelf::content, expiry_of(header))
+                                                        : first_key(shelf, day_from_number(header.day()));
+  std::ranges::copy(digest<sizeof(RecordHash)>(header_bytes), key.begin() + kHashOffset);
   return key;
 }
 
-bool is_retractable(const wire::Header& header) {
-  return header.kind() >= kFirstContentKind && header.kind() != wire::KIND_RETRACTION;
+CurveKey curve_in(const Content& content) {
+  std::optional<CurveKey> curve;
+  if (const auto* device = std::get_if<Device>(&content)) curve = curve_key(device->key);
+  if (const auto* invitation = std::get_if<Invitation>(&content)) curve = curve_key(invitation->key);
+  if (const auto* admission = std::get_if<Admission>(&content)) curve = curve_key(admission->member);
+  return curve.value_or(CurveKey());
 }
 
 Content proven_content(const PoolKey& pool, const PublicKey& member, const wire::Header& header,
@@ -48,21 +56,32 @@ std::optional<Record> read(const PoolKey& pool, std::string_view bytes, bool che
        !verify(*device, signed_text("record", pool, record.header()), record.signature()))) {
     return std::nullopt;
   }
+  Record opened{.key = key_of(header, record.header()),
+                .by = {*member, day_from_number(header.day()), expiry_of(header)},
+                .device = *device,
+                .content = proven_content(pool, *member, header, record.body())};
+  opened.curve = curve_in(opened.content);
   // The envelope is not signed, so whatever a relay added to it goes.
   wire::Record bare;
-  bare.set_header(record.header());
-  bare.set_signature(record.signature());
-  bare.set_body(record.body());
-  return Record{
-      .key = key_of(header, record.header()),
-      .by = {*member, day_from_number(header.day()), std::min(day_from_number(header.expires()), kNever)},
-      .device = *device,
-      .content = proven_content(pool, *member, header, record.body()),
-      .bytes = bare.SerializeAsString(),
-      .retractable = is_retractable(header)};
+  bare.mutable_header()->swap(*record.mutable_header());
+  bare.mutable_signature()->swap(*record.mutable_signature());
+  bare.mutable_body()->swap(*record.mutable_body());
+  opened.bytes = bare.SerializeAsString();
+  return opened;
 }
 
 }  // namespace
+
+RecordHash hash_of(const RecordKey& key) {
+  RecordHash hash{};
+  std::copy(key.begin() + kHashOffset, key.end(), hash.begin());
+  return hash;
+}
+
+RecordKey first_key(Shelf shelf, Day day) {
+  return {static_cast<std::uint8_t>(shelf), static_cast<std::uint8_t>(day_number(day) >> 8),
+          static_cast<std::uint8_t>(day_number(day))};
+}
 
 Record seal_record(const PoolKey& pool, const SigningKey& signer, const Authorship& by, Content content,
                    const Random& random) {
@@ -81,12 +100,9 @@ Record seal_record(const PoolKey& pool, const SigningKey& signer, const Authorsh
   header.set_body_hash(to_string(blake2b(record.body())));
   record.set_header(header.SerializeAsString());
   record.set_signature(to_string(signer.sign(signed_text("record", pool, record.header()))));
-  return {key_of(header, record.header()),
-          by,
-          signer.public_key(),
-          std::move(content),
-          record.SerializeAsString(),
-          is_retractable(header)};
+  const CurveKey curve = curve_in(content);
+  return {key_of(header, record.header()), by, signer.public_key(), std::move(content), curve,
+          record.SerializeAsString()};
 }
 
 std::optional<Record> open_record(const PoolKey& pool, std::string_view bytes) {

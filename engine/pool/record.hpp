@@ -1,5 +1,5 @@
-// A signed statement in a pool. Records are independent of each other: none holds a counter or the hash of an
-// earlier one, so they can arrive in any order and a restored backup cannot fork a member's history.
+// A signed statement in a pool. Records hold no counter and form no chain, so they can arrive in any order
+// and a restored backup cannot fork a member's history.
 #pragma once
 
 #include <optional>
@@ -10,13 +10,18 @@
 
 namespace waymark {
 
-inline constexpr std::size_t kMaxRecordBytes = std::size_t{12} << 10;
+inline constexpr std::size_t kMaxRecordBytes = std::size_t{20} << 10;
 inline constexpr Day kNever = std::chrono::floor<std::chrono::days>(kEndOfTime);
 
-// Members exchange the roster's records before the content that depends on them.
-enum class Shelf : std::uint8_t { roster, content };
+// In the order in which members exchange them: no content moves before what may forbid it has.
+enum class Shelf : std::uint8_t { roster, retractions, content };
 
+inline Shelf shelf_of(const RecordKey& key) { return Shelf{key[0]}; }
+// The day on which content expires, or on which any other record was signed.
 inline Day day_of(const RecordKey& key) { return day_from_number(key[1] << 8 | key[2]); }
+RecordHash hash_of(const RecordKey& key);
+// The lowest key of a shelf's day.
+RecordKey first_key(Shelf shelf, Day day = {});
 
 struct Authorship {
   PublicKey member{};
@@ -24,14 +29,14 @@ struct Authorship {
   Day expires = kNever;
 };
 
-// Its signature and proofs hold. Whether its author belongs to the pool is for the Roster to say.
+// Its signature and proofs hold. Whether it stands in the pool is for the Roster to say.
 struct Record {
   RecordKey key{};
   Authorship by;
   PublicKey device{};
   Content content;
+  CurveKey curve{};  // Of the key that a device record, an invitation or an admission brings in.
   std::string bytes;
-  bool retractable = false;  // By its header alone, so that agents of every version agree.
 };
 
 Record seal_record(const PoolKey& pool, const SigningKey& signer, const Authorship& by, Content content,

@@ -1,124 +1,227 @@
 #include "pool/replica.hpp"
 
-#include "text/query.hpp"
+#include <algorithm>
 
 namespace waymark {
+namespace {
 
-Replica::Replica(Database& db, PoolId id, const PoolKey& pool, const PublicKey& self)
-    : db_(db), id_(id), pool_(pool), self_(self), roster_(pool), tree_(db, id) {
+// Two right clocks can be either side of midnight.
+bool agree(Day first, Day second) { return std::chrono::abs(first - second) <= std::chrono::days(1); }
+
+// Whether content that was kept under the first may have another fate under the second.
+bool may_change(const Member* before, const Member* after) {
+  if (before == nullptr || after == nullptr) return before != after;
+  ContentTerms widened = before->terms;
+  widened.signers = after->terms.signers;
+  return widened != after->terms || !std::ranges::includes(after->terms.signers, before->terms.signers);
+}
+
+}  // namespace
+
+Replica::Replica(Database& db, PoolId id, const PoolKey& pool, const Self& self)
+    : db_(db),
+      id_(id),
+      pool_(pool),
+      self_(self),
+      store_(db, id, pool, self),
+      roster_(pool, {}, 0),
+      horizon_(db.value<Day>("SELECT agreed_day FROM pools WHERE id = ?", id).value_or(Day())) {
   load_roster();
 }
 
 void Replica::load_roster() {
-  roster_ = Roster(pool_);
+  held_.clear();
   db_.each<std::string_view>(
-      "SELECT bytes FROM records WHERE pool = ? AND key < x'01' ORDER BY +id",
+      "SELECT bytes FROM records WHERE pool = ? AND key < ?",
       [&](std::string_view bytes) {
-        if (const std::optional<Record> record = reread_record(pool_, bytes)) roster_.apply(*record);
+        if (std::optional<Record> record = reread_record(pool_, bytes)) {
+          std::string().swap(record->bytes);
+          held_.emplace(record->key, *std::move(record));
+        }
       },
-      id_);
+      id_, first_key(Shelf::retractions));
+  roster_ = judge({});
+  has_undelivered_ = !undelivered(1).records.empty();
 }
 
-std::size_t Replica::add(std::vector<Record>& records) {
-  if (records.empty()) return 0;
-  std::size_t added = 0;
-  const std::size_t retracted_before = retracted_.marks.size();
+Added Replica::add(std::vector<Record>& records) {
+  Added added;
+  if (records.empty()) return added;
+  Records fresh;
+  std::erase_if(records, [&](Record& record) {
+    if (shelf_of(record.key) != Shelf::roster) return false;
+    if (const RecordKey key = record.key; !held_.contains(key)) fresh.emplace(key, std::move(record));
+    return true;
+  });
+  const bool for_roster = !fresh.empty();
   try {
-    db_.transaction([&] {
-      std::map<PublicKey, Author> authors;
-      std::uint64_t roster_before = 0;
-      do {
-        roster_before = roster_.version();
-        std::erase_if(records, [&](const Record& record) {
-          if (!roster_.accepts(record)) return false;
-          if (store(record, authors)) ++added;
-          return true;
-        });
-      } while (roster_.version() != roster_before);
-      for (const auto& [member, author] : authors) {
-        db_.run("UPDATE authors SET marks = marks + ? WHERE id = ?", author.marks, author.id);
-      }
+    store_.transaction([&] {
+      if (for_roster) add_to_roster(fresh, added);
+      add_content(records, added);
     });
   } catch (...) {
-    retracted_.marks.resize(retracted_before);
-    load_roster();
+    if (for_roster) load_roster();
     throw;
   }
-  version_ += added;
+  records.clear();
+  for (auto& [key, record] : fresh) records.push_back(std::move(record));
+  version_ += added.records;
+  has_undelivered_ = !undelivered(1).records.empty();
   return added;
 }
 
-bool Replica::store(const Record& record, std::map<PublicKey, Author>& authors) {
-  if (record.retractable && db_.count("SELECT 1 FROM retractions WHERE pool = ? AND key = ? AND member = ?",
-                                      id_, record.key, record.by.member) != 0) {
-    return false;
+Roster Replica::judge(const Records& fresh) const {
+  std::vector<const Record*> all;
+  all.reserve(held_.size() + fresh.size());
+  for (const Records* records : {&held_, &fresh}) {
+    for (const auto& [key, record] : *records) all.push_back(&record);
   }
-  if (db_.run("INSERT OR IGNORE INTO records (pool, key, bytes) VALUES (?, ?, ?)", id_, record.key,
-              Blob{record.bytes}) == 0) {
-    return false;
-  }
-  const std::int64_t row = db_.last_inserted();
-  tree_.touch(record.key);
-  roster_.apply(record);
-  if (const auto* retraction = std::get_if<Retraction>(&record.content))
-    retract(retraction->record, record.by.member, authors);
-  const auto* mark = std::get_if<Mark>(&record.content);
-  if (mark == nullptr) return true;
-
-  Author& author = tally(record.by.member, authors);
-  ++author.marks;
-  if (record.by.member == self_) {
-    db_.run("INSERT INTO shared_marks (id) VALUES (?)", row);
-  } else {
-    db_.run(
-        "INSERT INTO pool_marks (id, author, page, terms, weight, day, expires, query) VALUES (?, ?, ?, ?, "
-        "?, ?, ?, ?)",
-        row, author.id, page_key(mark->url), Blob{pack_terms(query_terms(mark->query))}, mark->weight,
-        record.by.day, record.by.expires, mark->query);
-  }
-  return true;
+  std::ranges::inplace_merge(all, all.begin() + std::ssize(held_), {}, &Record::key);
+  return {pool_, all, roster_.version() + 1};
 }
 
-void Replica::retract(const RecordKey& key, const PublicKey& member, std::map<PublicKey, Author>& authors) {
-  db_.run("INSERT OR IGNORE INTO retractions (pool, key, member) VALUES (?, ?, ?)", id_, key, member);
-  const std::optional<Record> named = reread_record(pool_, bytes(key).value_or(""));
-  if (!named || !named->retractable || named->by.member != member) return;
-  const std::int64_t row = db_.count("DELETE FROM records WHERE pool = ? AND key = ? RETURNING id", id_, key);
-  tree_.drop(key);
-  ++retracted_.records;
-  if (const auto* mark = std::get_if<Mark>(&named->content)) {
-    Author& author = tally(member, authors);
-    --author.marks;
-    if (member != self_) retracted_.marks.push_back({row, page_key(mark->url), author.id});
+// Here alone the first to come is kept: if older deeds gave way, a member could undo the admission of others.
+// An honest agent stays below these limits, and a removal makes replicas agree again on one who did not.
+Roster Replica::judge_within_quotas(Records& fresh, Added& added) const {
+  for (;;) {
+    Roster roster = judge(fresh);
+    const std::size_t before = fresh.size();
+    for (const Member& member : roster.members()) {
+      std::size_t deeds = member.deeds.size();
+      for (auto deed = member.deeds.rbegin(); deeds > kMaxDeeds && deed != member.deeds.rend(); ++deed) {
+        const std::size_t refused = fresh.erase(*deed);
+        deeds -= refused;
+        added.over_quota[member.key] += refused;
+      }
+    }
+    std::size_t members = roster.members().size();
+    for (auto last = roster.members().rbegin(); members > kMaxMembers && last != roster.members().rend();
+         ++last)
+      members -= fresh.erase(last->admission);
+    if (fresh.size() == before) return roster;
   }
 }
 
-// The member's entry in `authors`, which counts the marks gained in this transaction.
-Author& Replica::tally(const PublicKey& member, std::map<PublicKey, Author>& authors) {
-  const auto [entry, fresh] = authors.try_emplace(member);
-  if (fresh) {
-    const auto known =
-        db_.value<AuthorId>("SELECT id FROM authors WHERE pool = ? AND member = ?", id_, member);
-    if (!known) db_.run("INSERT INTO authors (pool, member, marks) VALUES (?, ?, 0)", id_, member);
-    entry->second.id = known.value_or(static_cast<AuthorId>(db_.last_inserted()));
+void Replica::add_to_roster(Records& fresh, Added& added) {
+  Roster next = judge_within_quotas(fresh, added);
+  if (std::ranges::none_of(fresh, [&](const auto& entry) { return next.stands(entry.first); })) return;
+  const Roster before = std::exchange(roster_, std::move(next));
+  std::erase_if(held_, [&](const auto& entry) {
+    if (roster_.stands(entry.first)) return false;
+    store_.erase(entry.first);
+    return true;
+  });
+  for (auto entry = fresh.begin(); entry != fresh.end();) {
+    if (!roster_.stands(entry->first)) {
+      ++entry;
+      continue;
+    }
+    store_.insert(entry->second, false);
+    ++added.records;
+    std::string().swap(entry->second.bytes);
+    held_.insert(fresh.extract(entry++));
   }
-  return entry->second;
+  review_content(before);
 }
 
-bool Replica::has(const RecordKey& key) const {
-  return db_.count("SELECT 1 FROM records WHERE pool = ? AND key = ?", id_, key) != 0;
+Replica::Keeping Replica::keeping(const Record& record) const {
+  const Validity validity = roster_.validity(record);
+  if (record.by.member != self_.member) {
+    if (has_ended() || validity == Validity::is_void) return Keeping::erased;
+  } else if (const Member* me = roster_.member(self_.member);
+             validity == Validity::is_void && me != nullptr && me->terms.withdrawn) {
+    return Keeping::erased;
+  }
+  // One's own records outlast a removal, which a senior may turn out to have forestalled.
+  return validity == Validity::stands ? Keeping::given : Keeping::withheld;
 }
 
-std::optional<std::string> Replica::bytes(const RecordKey& key) const {
-  return db_.value<std::string>("SELECT bytes FROM records WHERE pool = ? AND key = ?", id_, key);
+void Replica::review_content(const Roster& before) {
+  const bool ending = has_ended() && !before.has_ended(self_.device);
+  std::set<AuthorId> authors;
+  const auto review = [&](const PublicKey& member) {
+    if (const std::optional<AuthorId> author = store_.author_of_content(member)) authors.insert(*author);
+  };
+  for (const Member& member : before.members()) {
+    if (ending || may_change(&member, roster_.member(member.key))) review(member.key);
+  }
+  // One's own void records are kept, so they can also come to stand.
+  if (may_change(roster_.member(self_.member), before.member(self_.member))) review(self_.member);
+  if (authors.empty()) return;
+
+  std::vector<std::pair<RecordKey, Keeping>> changes;
+  db_.each<RecordKey, AuthorId, bool, std::string_view>(
+      "SELECT key, author, withheld, bytes FROM records WHERE +pool = ? AND key >= ?",
+      [&](const RecordKey& key, AuthorId author, bool withheld, std::string_view bytes) {
+        const auto record = authors.contains(author) ? reread_record(pool_, bytes) : std::nullopt;
+        if (!record) return;
+        const Keeping fate = keeping(*record);
+        if (fate != (withheld ? Keeping::withheld : Keeping::given)) changes.emplace_back(key, fate);
+      },
+      id_, first_key(Shelf::retractions));
+  for (const auto& [key, fate] : changes)
+    fate == Keeping::erased ? store_.erase(key) : store_.set_withheld(key, fate == Keeping::withheld);
 }
 
-std::map<PublicKey, Author> Replica::authors() const {
-  std::map<PublicKey, Author> authors;
-  db_.each<PublicKey, AuthorId, std::int64_t>(
-      "SELECT member, id, marks FROM authors WHERE pool = ?",
-      [&](const PublicKey& member, AuthorId id, std::int64_t marks) { authors[member] = {id, marks}; }, id_);
-  return authors;
+void Replica::add_content(const std::vector<Record>& records, Added& added) {
+  std::set<std::pair<PublicKey, Shelf>> grown;
+  std::vector<RecordKey> stored;
+  for (const Record& record : records) {
+    const Shelf shelf = shelf_of(record.key);
+    if (roster_.validity(record) != Validity::stands || keeping(record) != Keeping::given) continue;
+    if (shelf == Shelf::content && (record.by.expires < horizon_ || store_.is_retracted(record))) continue;
+    if (!store_.insert(record, false)) continue;
+    stored.push_back(record.key);
+    grown.emplace(record.by.member, shelf);
+    const auto* retraction = std::get_if<Retraction>(&record.content);
+    if (retraction == nullptr || shelf_of(retraction->record) != Shelf::content) continue;
+    if (const std::optional<Record> named = store_.read(retraction->record);
+        named && named->by.member == record.by.member)
+      store_.erase(named->key);
+  }
+  added.records += stored.size();
+  for (const auto& [member, shelf] : grown) {
+    const std::vector<RecordKey> erased = store_.trim(member, shelf, quota_);
+    if (erased.empty()) continue;
+    added.over_quota[member] += erased.size();
+    added.records -= std::ranges::count_if(
+        stored, [&](const RecordKey& key) { return std::ranges::binary_search(erased, key); });
+  }
+}
+
+void Replica::compare_clocks(Day mine, Day theirs) {
+  const Day agreed = std::min(mine, theirs);
+  // It goes back only when two wrong clocks have been set right. What they erased then returns from the
+  // others.
+  if (!agree(mine, theirs) || (agreed <= horizon_ && agree(agreed, horizon_))) return;
+  store_.transaction([&] {
+    db_.run("UPDATE pools SET agreed_day = ? WHERE id = ?", agreed, id_);
+    for (const auto& [key] :
+         db_.rows<RecordKey>("SELECT key FROM records WHERE pool = ? AND key >= ? AND key < ?", id_,
+                             first_key(Shelf::content), first_key(Shelf::content, agreed)))
+      store_.erase(key);
+  });
+  horizon_ = agreed;
+}
+
+Undelivered Replica::undelivered(std::size_t limit) const {
+  Undelivered found;
+  if (!has_ended()) return found;
+  db_.each<std::int64_t, std::string>(
+      "SELECT records.id, bytes FROM pools JOIN authors ON authors.pool = pools.id AND member = ?2 "
+      "JOIN records ON records.pool = pools.id AND author = authors.id "
+      "WHERE pools.id = ?1 AND records.key < ?3 AND records.id > delivered ORDER BY +records.id LIMIT ?4",
+      [&](std::int64_t row, std::string bytes) {
+        found.last_row = row;
+        found.records.push_back(std::move(bytes));
+      },
+      id_, self_.member, first_key(Shelf::content), limit);
+  return found;
+}
+
+void Replica::set_delivered(std::int64_t row) {
+  db_.run("UPDATE pools SET delivered = max(delivered, ?) WHERE id = ?", row, id_);
+  has_undelivered_ = !undelivered(1).records.empty();
 }
 
 }  // namespace waymark

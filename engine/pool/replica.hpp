@@ -1,71 +1,88 @@
-// This member's copy of one pool's records.
+// This member's copy of one pool's records. What it keeps depends on the records that it has been given, and
+// not on their order, so that replicas converge.
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
-#include "pool/key_tree.hpp"
+#include "pool/record_store.hpp"
 #include "pool/roster.hpp"
 
 namespace waymark {
 
-// A member who has made a mark, numbered across all the pools of a profile.
-enum class AuthorId : std::uint32_t { self = 0 };
+// For each member's content, and again for their retractions. Past it, their oldest give way.
+inline constexpr std::int64_t kQuotaBytes = std::int64_t{64} << 20;
 
-struct Author {
-  AuthorId id{};
-  std::int64_t marks = 0;
-};
-
-// A row of pool_marks that is gone.
-struct RetractedMark {
-  std::int64_t row = 0;
-  PageKey page{};
-  AuthorId author{};
-};
-
-// What retractions have erased.
-struct Retracted {
+struct Added {
   std::size_t records = 0;
-  std::vector<RetractedMark> marks;
+  std::map<PublicKey, std::size_t> over_quota;  // How many of each member's records did not fit, or gave way.
+};
+
+// A former member's own records that no member is known to have.
+struct Undelivered {
+  std::vector<std::string> records;
+  std::int64_t last_row = 0;
 };
 
 class Replica {
  public:
-  // The marks of `self` are kept and relayed, but not ranked with: one's own evidence is already there.
-  Replica(Database& db, PoolId id, const PoolKey& pool, const PublicKey& self);
+  Replica(Database& db, PoolId id, const PoolKey& pool, const Self& self);
 
-  // Stores the records that are valid, in whatever order they are given, and returns how many were new.
-  // Leaves in `records` those that wait for a record that it lacks. Inside a caller's transaction it takes
-  // one's own marks and retractions only, since the roster and the ranking would not follow a rollback.
-  std::size_t add(std::vector<Record>& records);
+  // Stores the records that stand, and erases those that they make void. Leaves in `records` those of the
+  // roster that may only be waiting for another. Inside a caller's transaction it takes one's own marks and
+  // retractions only, since the roster and the ranking would not follow a rollback.
+  Added add(std::vector<Record>& records);
+
+  // Content that expired before this day is erased and refused. One wrong clock cannot move it.
+  Day horizon() const { return horizon_; }
+  // Moves the horizon, if this clock and another member's agree.
+  void compare_clocks(Day mine, Day theirs);
+
+  // Whether this device has lost its access. It then keeps only the roster, and its own member's records.
+  bool has_ended() const { return roster_.has_ended(self_.device); }
+  bool has_undelivered() const { return has_undelivered_; }
+  Undelivered undelivered(std::size_t limit) const;
+  void set_delivered(std::int64_t row);
 
   // Since the last call.
-  Retracted take_retracted() { return std::exchange(retracted_, {}); }
-
+  Retracted take_retracted() { return store_.take_retracted(); }
   // Rises with each record added.
   std::uint64_t version() const { return version_; }
+  // For simulations, which have no time to fill kQuotaBytes.
+  void set_quota(std::int64_t bytes) { quota_ = bytes; }
 
   const PoolKey& pool() const { return pool_; }
+  const Self& self() const { return self_; }
   const Roster& roster() const { return roster_; }
-  KeyTree& tree() { return tree_; }
-  bool has(const RecordKey& key) const;
-  std::optional<std::string> bytes(const RecordKey& key) const;
-  std::map<PublicKey, Author> authors() const;
+  KeyTree& tree() { return store_.tree(); }
+  bool has(const RecordKey& key) const { return store_.has(key); }
+  // Empty also for one that is withheld.
+  std::optional<std::string> bytes(const RecordKey& key) const { return store_.bytes_to_give(key); }
+  std::map<PublicKey, Author> authors() const { return store_.authors(); }
 
  private:
+  using Records = std::map<RecordKey, Record>;
+  enum class Keeping : std::uint8_t { given, withheld, erased };
+
   void load_roster();
-  bool store(const Record& record, std::map<PublicKey, Author>& authors);
-  void retract(const RecordKey& key, const PublicKey& member, std::map<PublicKey, Author>& authors);
-  Author& tally(const PublicKey& member, std::map<PublicKey, Author>& authors);
+  Roster judge(const Records& fresh) const;
+  Roster judge_within_quotas(Records& fresh, Added& added) const;
+  void add_to_roster(Records& fresh, Added& added);
+  void review_content(const Roster& before);
+  void add_content(const std::vector<Record>& records, Added& added);
+  Keeping keeping(const Record& record) const;
 
   Database& db_;
   PoolId id_;
   PoolKey pool_;
-  PublicKey self_;
+  Self self_;
+  RecordStore store_;
+  Records held_;  // The roster's, without their bytes.
   Roster roster_;
-  KeyTree tree_;
-  Retracted retracted_;
+  Day horizon_;
+  bool has_undelivered_ = false;
+  std::int64_t quota_ = kQuotaBytes;
   std::uint64_t version_ = 0;
 };
 

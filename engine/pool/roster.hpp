@@ -1,10 +1,10 @@
-// Who belongs to a pool, as its records say. It only grows and reads no clock, so any two members who hold
-// the same records have the same roster, whatever the order of arrival.
+// Who belongs to a pool, as its records say. It is a function of a set of records and reads no clock, so any
+// two members who hold the same records have the same roster, whatever the order of arrival.
 #pragma once
 
 #include <map>
 #include <optional>
-#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,16 +12,67 @@
 
 namespace waymark {
 
+// A member's deeds are the roster's records that rest on their word, and that no later one replaces. A
+// removal has to be able to list them all.
+inline constexpr std::size_t kMaxDeeds = 1024;
+inline constexpr std::size_t kMaxMembers = 16384;
+
+enum class Membership : std::uint8_t { member, left, removed };
+
+// What decides the fate of a member's content.
+struct ContentTerms {
+  std::vector<PublicKey> signers;  // Every device that they have had.
+  Day last_day = kNever;
+  bool erased = false;     // By a removal.
+  bool withdrawn = false;  // By their own departure.
+  bool withheld = false;   // The pool has been opened, and they have not agreed.
+  bool operator==(const ContentTerms&) const = default;
+};
+
 struct Member {
   PublicKey key{};
   std::optional<std::size_t> inviter;  // An earlier member of the list; empty for the founder.
+  RecordKey admission{};
+  bool shares_invitation = false;  // One for a single person, with somebody else.
+  Membership membership = Membership::member;
+
+  bool admin = false;
+  std::optional<std::size_t> rank;  // Of one who has ever been an administrator. The founder's is 0.
+  std::uint32_t term = 0;           // The highest that an appointment or dismissal names.
+
   std::string name;
   Levels levels;
   std::vector<Address> addresses;
+  std::vector<PublicKey> devices;  // Those in use.
+  std::vector<RecordKey> deeds;
+  ContentTerms terms;
 };
 
-// The start of the key, as people see it.
+// The start of a key, as people see it.
 std::string member_id(const PublicKey& member);
+
+// Whether the one may dismiss or remove the other.
+bool outranks(const Member& admin, const Member& other);
+
+struct MemberDevice {
+  PublicKey key{};
+  std::size_t member = 0;
+  std::optional<Card> card;
+  std::vector<RecordKey> ended_by;  // The records that prove that it has no access. Empty while it has.
+};
+
+struct IssuedInvitation {
+  Invitation invitation;
+  std::size_t inviter = 0;
+  CurveKey curve{};
+  Day expires;
+  std::size_t uses = 0;
+  bool cancelled = false;  // Revoked, or its inviter or their device has gone.
+
+  bool is_open(Day today) const {
+    return !cancelled && today <= expires && (uses == 0 || invitation.kind == InvitationKind::reusable);
+  }
+};
 
 // A device that listens.
 struct Peer {
@@ -30,67 +81,56 @@ struct Peer {
   std::vector<Address> addresses;
 };
 
+// What is to become of a retraction or of content.
+enum class Validity : std::uint8_t { stands, withheld, is_void };
+
 class Roster {
  public:
-  explicit Roster(const PoolKey& pool) : pool_(pool), inviters_{{pool, {}}} {}
+  // `records` are in the order of their keys.
+  Roster(const PoolKey& pool, std::span<const Record* const> records, std::uint64_t version);
 
-  // Whether the records so far make this one valid. A no may turn into a yes; a yes is final.
-  bool accepts(const Record& record) const;
-  void apply(const Record& record);
+  // Whether one of those records is valid, given the others. The rest are not to be stored.
+  bool stands(const RecordKey& key) const;
+  Validity validity(const Record& record) const;
 
   // Rises with each change.
   std::uint64_t version() const { return version_; }
 
   const std::string& name() const { return name_; }
-  std::size_t size() const { return inviters_.size(); }
-  bool has_member(const PublicKey& member) const { return inviters_.contains(member); }
-  bool has_device(const PublicKey& member, const PublicKey& device) const {
-    return devices_.contains({member, device});
-  }
+  bool is_open() const { return open_; }
+  // The latest of an administrator in office.
+  const Proposal& proposal() const { return proposal_; }
 
-  // The invitation tree, breadth first. A member admitted twice stands under the inviter who comes first.
-  std::vector<Member> members() const;
+  // The invitation tree, breadth first, with former members. One who was admitted twice stands under the
+  // inviter who comes first.
+  const std::vector<Member>& members() const { return members_; }
+  // Without former members.
+  std::size_t size() const;
+  const std::vector<IssuedInvitation>& invitations() const { return invitations_; }
+  // Those that have access.
   std::vector<Peer> peers() const;
-  const Card* card(const PublicKey& member, const PublicKey& device) const;
 
-  // The device that connects with this key, and its member's name.
-  std::optional<Peer> device_at(const CurveKey& key) const;
+  // Each is null if there is none, present or former.
+  const Member* member(const PublicKey& key) const;
+  const MemberDevice* device(const PublicKey& key) const;
+  const MemberDevice* device_at(const CurveKey& key) const;
 
-  // Whether `door` may still admit the holder of the invitation that connects with this key, or has this
-  // record.
-  bool awaits(const CurveKey& key, const PublicKey& door, Day today) const;
-  bool awaits(const Admission& admission, const PublicKey& door, Day today) const;
+  const Member& owner(const MemberDevice& device) const { return members_[device.member]; }
+  bool has_ended(const PublicKey& device) const;
 
  private:
-  using MemberDevice = std::pair<PublicKey, PublicKey>;
-  struct Invited {
-    PublicKey key{};
-    PublicKey inviter{};
-    PublicKey door{};
-    auto operator<=>(const Invited&) const = default;
-  };
-  struct HeldCard {
-    Card card;
-    RecordKey key{};
-    bool yields_to(const HeldCard& other) const {
-      return std::tie(card.revision, key) < std::tie(other.card.revision, other.key);
-    }
-  };
+  friend class Judge;
 
-  bool is_open(const Invited& invited, Day today) const;
-  Member describe(const PublicKey& member, std::optional<std::size_t> inviter) const;
-
-  PoolKey pool_;
+  std::uint64_t version_;
   std::string name_;
-  RecordKey charter_{};
-  std::uint64_t version_ = 0;
-  std::map<PublicKey, std::set<PublicKey>> inviters_;  // Of each member.
-  std::set<MemberDevice> devices_;
-  std::map<CurveKey, MemberDevice> devices_by_curve_;
-  std::map<MemberDevice, HeldCard> cards_;
-  std::map<Invited, Day> invitations_;  // With the last day of each.
-  std::multimap<CurveKey, Invited> invitations_by_curve_;
-  std::set<PublicKey> used_invitations_;
+  bool open_ = false;
+  Proposal proposal_;
+  std::vector<RecordKey> standing_;  // Sorted.
+  std::vector<Member> members_;
+  std::map<PublicKey, std::size_t> member_places_;
+  std::map<PublicKey, MemberDevice> devices_;
+  std::map<CurveKey, PublicKey> devices_by_curve_;
+  std::vector<IssuedInvitation> invitations_;
 };
 
 }  // namespace waymark

@@ -4,7 +4,9 @@
 
 #include <stdexcept>
 
+#include "pool/invite.hpp"
 #include "privacy/erasure.hpp"
+#include "ranking/mutes.hpp"
 #include "text/clean.hpp"
 #include "trust/habits.hpp"
 
@@ -14,11 +16,11 @@ namespace {
 void add_colleagues(const Pool& pool, std::vector<Colleague>& colleagues) {
   const std::size_t first = colleagues.size();
   const std::map<PublicKey, Author> authors = pool.replica().authors();
-  for (Member& member : pool.roster().members()) {
+  for (const Member& member : pool.roster().members()) {
     const auto author = authors.find(member.key);
     colleagues.push_back({.pool = pool.settings().name,
                           .id = member_id(member.key),
-                          .name = std::move(member.name),
+                          .name = member.name,
                           .me = member.key == pool.member(),
                           .inviter = member.inviter ? std::optional(first + *member.inviter) : std::nullopt,
                           .author = author == authors.end() ? std::nullopt : std::optional(author->second.id),
@@ -36,6 +38,7 @@ Profile::Profile(const std::filesystem::path& database, Random random)
       ranker_(reader_ ? *reader_ : db_) {
   for (const auto& [id] : db_.rows<PoolId>("SELECT id FROM pools")) pools_.try_emplace(id, db_, id, random_);
   ranker_.follow(rules_.sites());
+  ranker_.mute(read_mutes(db_));
   absorb();
   settle();
   // The last agent may have been killed between an erasure and its scrub.
@@ -110,10 +113,11 @@ Erased Profile::erase(const Selection& selection, Instant now) {
   std::vector<WithdrawnMark> withdrawn;
   revise(Change::erasure, withdrawn, [&] {
     erasure = find_erasure(db_, selection);
-    for (const auto& [pool, marks] : erasure.shared) pools_.at(pool).retract(marks);
+    for (const auto& [pool, marks] : erasure.shared) pools_.at(pool).retract(marks, now);
     return erase_rows(db_, selection, erasure, now, withdrawn);
   });
   scrubbed_ = false;
+  absorb();
   for (const auto& [pool, marks] : erasure.shared) update_levels(pools_.at(pool), now);
   settle();
   return erasure.counts;
@@ -132,7 +136,13 @@ void Profile::set_blocked(const std::string& site, bool blocked) {
   });
 }
 
-std::vector<Pool*> Profile::pools() {
+void Profile::follow_mutes() {
+  ranker_.mute(read_mutes(db_));
+  unsettled_ = true;
+  settle();
+}
+
+std::vector<Pool*> Profile::memberships() {
   std::vector<Pool*> joined;
   for (auto& [id, pool] : pools_) {
     if (pool.settings().joined) joined.push_back(&pool);
@@ -140,15 +150,21 @@ std::vector<Pool*> Profile::pools() {
   return joined;
 }
 
+std::vector<Pool*> Profile::pools() {
+  std::vector<Pool*> present = memberships();
+  std::erase_if(present, [](const Pool* pool) { return pool->membership() != Membership::member; });
+  return present;
+}
+
 Pool& Profile::pool(std::string_view name) {
-  const std::vector<Pool*> joined = pools();
-  if (joined.empty()) {
+  const std::vector<Pool*> choices = name.empty() && !pools().empty() ? pools() : memberships();
+  if (choices.empty()) {
     throw std::invalid_argument(
         "you are in no pool; `waymark pool create` or `waymark pool join` comes first");
   }
   std::vector<std::string> names;
-  for (Pool* pool : joined) {
-    if (name.empty() ? joined.size() == 1 : pool->settings().name == clean_text(name)) return *pool;
+  for (Pool* pool : choices) {
+    if (name.empty() ? choices.size() == 1 : pool->settings().name == clean_text(name)) return *pool;
     names.push_back(pool->settings().name);
   }
   throw std::invalid_argument(
@@ -157,14 +173,30 @@ Pool& Profile::pool(std::string_view name) {
                                  fmt::join(names, ", ")));
 }
 
-Pool& Profile::prepare_pool(const std::optional<PoolKey>& key) {
-  const PoolId id = Pool::reserve(db_, key, random_);
+Pool& Profile::prepare_pool() {
+  const PoolId id = Pool::reserve(db_, std::nullopt, std::nullopt, random_);
   return pools_.try_emplace(id, db_, id, random_).first->second;
 }
 
-void Profile::enter(Pool& pool, PoolSettings settings, Instant now) {
+Pool& Profile::prepare_pool(const Invite& invite) {
+  for (Pool* pool : pools()) {
+    if (pool->replica().pool() == invite.pool) return *pool;
+  }
+  const auto linked = invite.kind == InvitationKind::device ? std::optional(invite.inviter) : std::nullopt;
+  const PoolId id = Pool::reserve(db_, invite.pool, linked, random_);
+  return pools_.try_emplace(id, db_, id, random_).first->second;
+}
+
+void Profile::enter(Pool& pool, PoolSettings settings, Instant now, bool open) {
+  for (Pool* former : memberships()) {
+    if (former->settings().name != settings.name) continue;
+    PoolSettings renamed = former->settings();
+    renamed.name += fmt::format(" (former {})", static_cast<std::int64_t>(former->id()));
+    former->save(std::move(renamed));
+  }
   settings.joined = now;
   pool.save(std::move(settings));
+  if (open && pool.roster().is_open() && !pool.is_linked()) pool.agree(now);
   pool.announce(now);
   settle();
 }
@@ -177,6 +209,12 @@ void Profile::abandon(Pool& pool) {
 void Profile::approve(Pool& pool, std::span<const std::string> ids, Instant now) {
   db_.transaction([&] { outbox(pool).approve(ids, now); });
   update_levels(pool, now);
+}
+
+void Profile::retract(Pool& pool, const std::vector<RecordKey>& marks, Instant now) {
+  pool.retract(marks, now);
+  absorb();
+  settle();
 }
 
 void Profile::update_levels(Pool& pool, Instant now) {
@@ -204,7 +242,7 @@ void Profile::absorb() {
 void Profile::settle() {
   const std::vector<Pool*> joined = pools();
   std::uint64_t rosters = 0;
-  for (const Pool* pool : joined) rosters += pool->roster().version();
+  for (const Pool* pool : memberships()) rosters += pool->roster().version();
   if (!unsettled_ && rosters == settled_rosters_) return;
   std::vector<Colleague> colleagues;
   for (const Pool* pool : joined) add_colleagues(*pool, colleagues);

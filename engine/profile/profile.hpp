@@ -17,6 +17,7 @@
 namespace waymark {
 
 struct Erased;
+struct Invite;
 struct Selection;
 
 class Profile {
@@ -53,19 +54,29 @@ class Profile {
 
   void set_blocked(const std::string& site, bool blocked);
 
-  // The pools that one has joined.
+  // To be called after a change to who or what is muted.
+  void follow_mutes();
+
+  // The pools of which one is a member; and those too that one has left or been removed from.
   std::vector<Pool*> pools();
-  // By name; an empty name stands for the only one. Throws, listing the choices.
+  std::vector<Pool*> memberships();
+  // By name, former ones included. An empty name stands for the only one. Throws, listing the choices.
   Pool& pool(std::string_view name);
-  // The pool with this key, joined or not; without a key, one to be founded. References to pools stay valid.
-  Pool& prepare_pool(const std::optional<PoolKey>& key);
-  // Completes either, once the roster has this device.
-  void enter(Pool& pool, PoolSettings settings, Instant now);
+  // A pool to be founded. References to pools stay valid.
+  Pool& prepare_pool();
+  // The invitation's pool: one's membership of it, or else one to be made.
+  Pool& prepare_pool(const Invite& invite);
+  // Completes either, once the roster has this device. `open` says that one was told that the pool is.
+  void enter(Pool& pool, PoolSettings settings, Instant now, bool open = false);
   // Erases one that could not be founded, and with it the reference.
   void abandon(Pool& pool);
 
   Outbox outbox(Pool& pool) { return {db_, pool, rules_, random_}; }
   void approve(Pool& pool, std::span<const std::string> ids, Instant now);
+  // Erases one's own marks from the pool.
+  void retract(Pool& pool, const std::vector<RecordKey>& marks, Instant now);
+  // To be called after marks have been shared.
+  void update_levels(Pool& pool, Instant now);
 
   // Makes records that have reached a replica count in ranking. Trust takes a pass over all marks, so it
   // waits for `settle`, which a caller may put off while more are on their way.
@@ -75,7 +86,6 @@ class Profile {
  private:
   void revise(Change kind, std::vector<WithdrawnMark>& withdrawn,
               const std::function<std::set<SearchId>()>& work);
-  void update_levels(Pool& pool, Instant now);
 
   Random random_;
   Database db_;

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/time.hpp"
-#include "pool/replica.hpp"
+#include "pool/record_store.hpp"
 #include "text/query.hpp"
 #include "text/url.hpp"
 

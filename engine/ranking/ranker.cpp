@@ -15,25 +15,43 @@ constexpr const char* kOwnName = "you";
 // Marks enter the index this many at a time, so that `rank` never waits long.
 constexpr std::int64_t kMarksPerTurn = 1024;
 
+constexpr Sql kOwnMarks =
+    "SELECT own_marks.id, 0, page, terms, weight, time / 86400000, 65535, signpost, '' FROM own_marks "
+    "JOIN searches ON searches.id = search WHERE own_marks.id > ? ORDER BY own_marks.id LIMIT ?";
+constexpr Sql kPoolMarks =
+    "SELECT id, author, page, terms, weight, day, expires, 0, site FROM pool_marks WHERE id > ? ORDER BY id "
+    "LIMIT ?";
+
 struct NewMark {
   PageKey page{};
   Terms terms;
   IndexedMark mark;
 };
 
-// `sql` selects the columns below from the rows after ?1, at most ?2.
-std::vector<NewMark> read_marks(Database& db, Sql sql, std::int64_t& last_row) {
-  std::vector<NewMark> marks;
-  db.each<std::uint32_t, AuthorId, PageKey, std::string_view, std::int8_t, std::uint16_t, std::uint16_t,
-          bool>(
-      sql,
-      [&](std::uint32_t row, AuthorId author, PageKey page, std::string_view terms, std::int8_t weight,
-          std::uint16_t day, std::uint16_t expires, bool signpost) {
-        marks.push_back({page, unpack_terms(terms), {row, author, {}, day, expires, weight, signpost}});
-      },
-      last_row, kMarksPerTurn);
-  if (!marks.empty()) last_row = marks.back().mark.row;
-  return marks;
+// Goes through the rows after `last_row`, and hands those that `wanted` accepts to `take`, a turn at a time.
+template <class Wanted, class Take>
+void read_marks(Database& db, std::mutex& db_turn, Sql sql, std::int64_t& last_row, Wanted wanted,
+                Take take) {
+  for (std::int64_t rows = kMarksPerTurn; rows == kMarksPerTurn;) {
+    std::vector<NewMark> marks;
+    std::int64_t last_read = last_row;
+    rows = 0;
+    std::unique_lock turn(db_turn);
+    db.each<std::uint32_t, AuthorId, PageKey, std::string_view, std::int8_t, std::uint16_t, std::uint16_t,
+            bool, std::string_view>(
+        sql,
+        [&](std::uint32_t row, AuthorId author, PageKey page, std::string_view terms, std::int8_t weight,
+            std::uint16_t day, std::uint16_t expires, bool signpost, std::string_view site) {
+          ++rows;
+          last_read = row;
+          if (wanted(row, author, site))
+            marks.push_back({page, unpack_terms(terms), {row, author, {}, day, expires, weight, signpost}});
+        },
+        last_row, kMarksPerTurn);
+    turn.unlock();
+    take(marks);
+    last_row = last_read;
+  }
 }
 
 }  // namespace
@@ -85,29 +103,20 @@ bool Ranker::catch_up(std::span<const WithdrawnMark> withdrawn) {
     gone.push_back({mark.row, mark.page, AuthorId::self});
     own_changed.insert(mark.page);
   }
-  const auto take = [&](Sql sql, std::int64_t& last_row) {
-    for (bool more = true; more;) {
-      std::unique_lock turn(reader_turn_);
-      const std::vector<NewMark> marks = read_marks(reader_, sql, last_row);
-      turn.unlock();
-      more = std::ssize(marks) == kMarksPerTurn;
-      const std::scoped_lock lock(guard_);
-      for (const NewMark& fresh : marks) {
-        index_->add(fresh.page, fresh.terms, fresh.mark);
-        if (fresh.mark.author == AuthorId::self) own_changed.insert(fresh.page);
-      }
+  const auto heard = [&](std::int64_t /*row*/, AuthorId author, std::string_view site) {
+    return !mutes_.cover(author, site);
+  };
+  const auto take = [&](const std::vector<NewMark>& marks) {
+    const std::scoped_lock lock(guard_);
+    for (const NewMark& fresh : marks) {
+      index_->add(fresh.page, fresh.terms, fresh.mark);
+      if (fresh.mark.author == AuthorId::self) own_changed.insert(fresh.page);
     }
   };
-  take(
-      "SELECT own_marks.id, 0, page, terms, weight, time / 86400000, 65535, signpost FROM own_marks "
-      "JOIN searches ON searches.id = search WHERE own_marks.id > ? ORDER BY own_marks.id LIMIT ?",
-      last_own_row_);
+  read_marks(reader_, reader_turn_, kOwnMarks, last_own_row_, heard, take);
   // After their replacements are in, so that a page whose mark only changed is never without one.
   drop(std::move(gone));
-  take(
-      "SELECT id, author, page, terms, weight, day, expires, 0 FROM pool_marks WHERE id > ? ORDER BY id "
-      "LIMIT ?",
-      last_pool_row_);
+  read_marks(reader_, reader_turn_, kPoolMarks, last_pool_row_, heard, take);
   return last_pool_row_ != pool_row_before || std::ranges::any_of(own_changed, [&](PageKey page) {
            return std::ranges::any_of(index_->marks_on(page),
                                       [](const IndexedMark& mark) { return mark.author != AuthorId::self; });
@@ -124,6 +133,29 @@ void Ranker::drop(std::vector<RetractedMark> marks) {
   }
 }
 
+void Ranker::mute(Mutes mutes) {
+  const Mutes before = std::exchange(mutes_, std::move(mutes));
+  if (before == mutes_ || last_pool_row_ == 0) return;
+  const auto each_heard_only_by = [&](const Mutes& hearing, const Mutes& deaf, const auto& take) {
+    std::int64_t last_row = 0;
+    read_marks(
+        reader_, reader_turn_, kPoolMarks, last_row,
+        [&](std::int64_t row, AuthorId author, std::string_view site) {
+          return row <= last_pool_row_ && deaf.cover(author, site) && !hearing.cover(author, site);
+        },
+        take);
+  };
+  std::vector<RetractedMark> gone;
+  each_heard_only_by(before, mutes_, [&](const std::vector<NewMark>& marks) {
+    for (const NewMark& muted : marks) gone.push_back({muted.mark.row, muted.page, muted.mark.author});
+  });
+  drop(std::move(gone));
+  each_heard_only_by(mutes_, before, [&](const std::vector<NewMark>& marks) {
+    const std::scoped_lock lock(guard_);
+    for (const NewMark& heard : marks) index_->add(heard.page, heard.terms, heard.mark);
+  });
+}
+
 void Ranker::follow(const SiteRules& sites) {
   const std::scoped_lock turn(reader_turn_);
   sites_ = sites;
@@ -134,12 +166,14 @@ void Ranker::weigh(std::vector<Colleague> colleagues) {
   std::vector<double> weights{kOwnWeight};
   auto names = std::make_shared<std::vector<std::string>>(1, kOwnName);
   for (const Colleague& colleague : colleagues) {
-    if (!colleague.author || colleague.me) continue;
+    if (!colleague.author) continue;
     const auto index = static_cast<std::size_t>(*colleague.author);
     weights.resize(std::max(weights.size(), index + 1));
     names->resize(weights.size());
-    weights[index] = credibility(colleague.standing.trust) * colleague.standing.factor;
-    (*names)[index] = fmt::format("{} ({})", colleague.name, colleague.pool);
+    weights[index] =
+        colleague.me ? kOwnWeight : credibility(colleague.standing.trust) * colleague.standing.factor;
+    (*names)[index] =
+        colleague.me ? "you on another device" : fmt::format("{} ({})", colleague.name, colleague.pool);
   }
   colleagues_ = std::move(colleagues);
   const std::scoped_lock lock(guard_);

@@ -10,13 +10,12 @@
 #include <vector>
 
 #include "activity/own_marks.hpp"
-#include "privacy/site_rules.hpp"
+#include "ranking/mutes.hpp"
 #include "trust/colleague.hpp"
 
 namespace waymark {
 
 class MarkIndex;
-struct RetractedMark;
 
 struct Result {
   std::string url;
@@ -42,6 +41,9 @@ class Ranker {
   // Takes marks out.
   void drop(std::vector<RetractedMark> marks);
 
+  // Takes out the marks that these cover, and takes in again those that they no longer do.
+  void mute(Mutes mutes);
+
   // Pages of blocked sites are never added.
   void follow(const SiteRules& sites);
 
@@ -59,6 +61,7 @@ class Ranker {
   std::vector<double> weights_;                            // By AuthorId.
   std::shared_ptr<const std::vector<std::string>> names_;  // Likewise.
 
+  Mutes mutes_;
   std::vector<Colleague> colleagues_;
   std::int64_t last_own_row_ = 0;
   std::int64_t last_pool_row_ = 0;

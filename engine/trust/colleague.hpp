@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "pool/replica.hpp"
+#include "pool/record_store.hpp"
 
 namespace waymark {
 
@@ -27,7 +27,7 @@ struct Colleague {
   std::string name;
   bool me = false;
   std::optional<std::size_t> inviter;  // An earlier colleague of the list.
-  std::optional<AuthorId> author;      // Empty until their first mark.
+  std::optional<AuthorId> author;
   Levels levels;
   Standing standing;
 };

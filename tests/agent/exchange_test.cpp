@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 #include <random>
 
+#include "gossip/answer.hpp"
 #include "support/person.hpp"
 
 using namespace waymark;
@@ -18,8 +19,8 @@ struct Two {
   void publish(Person& person, std::size_t count, int days) {
     std::vector<Record> records;
     for (; count > 0; --count) {
-      const Day day = day_of(kStart) - std::chrono::days(random() % days);
-      records.push_back(person.pool->seal_mark({"query", url(result(1)), "", 50}, day, kStart));
+      const Instant time = kStart + std::chrono::days(random() % days);
+      records.push_back(person.pool->seal_mark({"query", url(result(1)), "", 50}, day_of(time), time));
     }
     person.pool->publish(std::move(records));
   }
@@ -32,6 +33,11 @@ struct Two {
 
   std::size_t exchange() const { return lab::exchange(a.pool->replica(), b.pool->replica()); }
 
+  Meeting meeting(Person& host, const Person& other) {
+    return {host.pool->replica(), other.pool->device().public_key(), day_of(kStart), traffic};
+  }
+
+  Traffic traffic;
   std::mt19937 random{1};
   Person a{1};
   Person b{2};
@@ -76,14 +82,18 @@ TEST_CASE_METHOD(Two, "a forged record in a push does not stop the true ones") {
   forged.back() ^= 1;
   push.mutable_push()->add_records(forged);
   push.mutable_push()->add_records("noise");
-  Traffic traffic;
-  CHECK(answer(a.pool->replica(), push, traffic).stored().count() == 1);
-  CHECK(answer(a.pool->replica(), push, traffic).stored().count() == 0);
+  Meeting at_a = meeting(a, b);
+  CHECK(answer(at_a, push).stored().count() == 1);
+  CHECK(answer(at_a, push).stored().count() == 0);
+  CHECK(at_a.wasted == 4);
 }
 
 TEST_CASE_METHOD(Two, "a member who invents branches for ever is cut off") {
-  Traffic traffic;
-  Exchange run(a.pool->replica(), traffic);
+  Exchange run(meeting(a, b));
+  wire::Message greeting;
+  greeting.mutable_greeting();
+  REQUIRE(run.next());
+  run.take(greeting);
   const auto play = [&] {
     while (const std::optional<wire::Message> request = run.next()) {
       wire::Message reply;
@@ -111,14 +121,14 @@ TEST_CASE_METHOD(Two, "damaged messages are refused or harmless") {
   wire::Message push;
   push.mutable_push()->add_records(
       a.pool->seal_mark({"query", url(result(1)), "", 50}, day_of(kStart), kStart).bytes);
-  Traffic traffic;
+  Meeting at_b = meeting(b, a);
   int refused = 0;
   for (int round = 0; round < 3000; ++round) {
     std::string bytes = encode(round % 2 == 0 ? compare : push);
     char& byte = bytes[random() % bytes.size()];
     byte = static_cast<char>(byte ^ (1 + random() % 255));
     try {
-      answer(b.pool->replica(), decode(bytes), traffic);
+      answer(at_b, decode(bytes));
     } catch (const std::invalid_argument&) {
       ++refused;
     }

@@ -219,8 +219,8 @@ TEST_CASE("an invitation's key opens the door and nothing else") {
   } transport;
   Person founder;
   founder.found("founder");
-  const Invite invite =
-      founder.pool->invite({founder.pool->device().public_key()}, std::chrono::days(1), kStart);
+  const Invite invite = issue_invite(*founder.pool, {{founder.pool->device().public_key()}},
+                                     InvitationKind::single, std::chrono::days(1), kStart);
   const CurveKey key = curve_key(SigningKey(invite.seed).public_key()).value_or(CurveKey());
   CHECK(may_connect(*founder.pool, key, kStart));
   CHECK_FALSE(may_connect(*founder.pool, key, kStart + 48h));

@@ -16,16 +16,18 @@ struct Founded {
 
   const PoolKey& key() const { return founder.pool->replica().pool(); }
   Invite invite() {
-    return founder.pool->invite({founder.pool->device().public_key(), "", {{"127.0.0.1", 1}}},
-                                std::chrono::days(7), kStart);
+    return issue_invite(*founder.pool, {{founder.pool->device().public_key(), "", {{"127.0.0.1", 1}}}},
+                        InvitationKind::single, std::chrono::days(7), kStart);
   }
-  bool admits(Pool& door, Person& newcomer, const Invite& invitation, Instant now = kStart) const {
-    const Pool& pool = newcomer.profile.prepare_pool(key());
-    return door.admit(pool.apply_with(invitation), pool.certify_device(now), now);
+  static bool admits(Pool& door, Person& newcomer, const Invite& invitation, Instant now = kStart) try {
+    admit(door, apply_with(newcomer.profile.prepare_pool(invitation), invitation, now), now);
+    return true;
+  } catch (const std::invalid_argument&) {
+    return false;
   }
   std::size_t add(Record record) {
     std::vector<Record> records{std::move(record)};
-    return founder.pool->replica().add(records);
+    return founder.pool->replica().add(records).records;
   }
 
   Person founder{1};
@@ -141,7 +143,7 @@ TEST_CASE_METHOD(Founded, "the roster is the same in whatever order its records 
   std::vector<StoredKey> keys = source.tree().keys("");
   std::ranges::shuffle(keys, shuffler);
   Person observer(2);
-  Replica& copy = observer.profile.prepare_pool(key()).replica();
+  Replica& copy = observer.profile.prepare_pool({.pool = key()}).replica();
   std::vector<Record> waiting;
   for (const StoredKey& stored : keys) {
     waiting.push_back(open_record(key(), source.bytes(stored.key).value_or("")).value_or(Record()));

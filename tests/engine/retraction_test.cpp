@@ -51,7 +51,7 @@ TEST_CASE_METHOD(
 }
 
 TEST_CASE_METHOD(Trio, "only its author can retract a mark") {
-  absent.pool->retract({mark});
+  absent.pool->retract({mark}, kStart);
   meet(absent, holder);
   CHECK(absent.order("link order").front() == result(7));
   CHECK(holder.order("link order").front() == result(7));
@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Trio, "neither a roster's record nor a retraction can be retrac
   forget("link order");
   std::vector<RecordKey> all;
   for (const StoredKey& stored : replica(author).tree().keys("")) all.push_back(stored.key);
-  author.pool->retract(all);
+  author.pool->retract(all, kStart);
   meet(holder, author);
   for (const RecordKey& key : all) CHECK(replica(holder).has(key));
 }
@@ -88,7 +88,7 @@ TEST_CASE_METHOD(Trio, "replicas converge through any order of marks, retraction
       return draw_below(random, 8) == 0 && (taken_back.push_back(key), true);
     });
     author.pool->publish(std::move(fresh));
-    author.pool->retract(taken_back);
+    author.pool->retract(taken_back, kStart);
     const auto leader = draw_below(random, 3);
     meet(*people.at(leader), *people.at((leader + 1 + draw_below(random, 2)) % 3));
   }

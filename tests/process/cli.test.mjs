@@ -169,6 +169,19 @@ test("every method of the schema exists, and answers as the schema says", async 
   await first("history.cleared", { browser: "test", time });
   await first("history.hidden");
   await first("history.decide", { erase: true });
+
+  await first("pool.revoke", { id: (await first("pool.invite", { device: true })).id });
+  await first("pool.invitations");
+  const tablet = caller(new Host(t, new Profile(t)));
+  await tablet("pool.join", { invite: (await first("pool.invite", { device: true })).invite });
+  const { devices } = (await first("pool.members")).members[0];
+  await first("pool.unlink", { device: devices.find((device) => !device.this).id });
+  await first("pool.admin", { member: "second" });
+  await first("pool.mute", { member: "second", site: "a.example" });
+  await first("pool.open");
+  await second("pool.agree");
+  await first("pool.remove", { member: "second", dry_run: true });
+  await second("pool.leave", { marks: "keep" });
   await second("stop");
   assert.deepEqual([...untried], []);
 });

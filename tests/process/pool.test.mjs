@@ -6,22 +6,7 @@ import { test } from "node:test";
 import { Host } from "../support/host.mjs";
 import { Profile, until } from "../support/profile.mjs";
 import { browse, result, search, share, top } from "../support/searches.mjs";
-
-const LISTEN = ["--listen", "127.0.0.1:0"];
-
-async function founder(t, ...options) {
-  const profile = new Profile(t);
-  await profile.json("pool", "create", "team", "--me", "founder", ...(options.length > 0 ? options : LISTEN));
-  return profile;
-}
-
-const invitation = async (profile) => (await profile.json("pool", "invite", "team")).invite;
-
-async function member(t, inviter, name, ...options) {
-  const profile = new Profile(t);
-  await profile.json("pool", "join", await invitation(inviter), "--me", name, "--yes", ...options);
-  return profile;
-}
+import { founder, invitation, LISTEN, member } from "../support/team.mjs";
 
 async function port(profile) {
   return Number((await profile.json("pool", "list")).pools[0].addresses[0].split(":")[1]);
@@ -128,8 +113,9 @@ test("a newcomer gets more marks than fit one message", async (t) => {
   assert.equal((await top(b, "topic699")).url, result(6));
 });
 
-test("an invitation works once, even in a race", async (t) => {
+test("an invitation works once, even in a race with two doors", async (t) => {
   const a = await founder(t);
+  await member(t, a, "second door", ...LISTEN);
   await share(a, search("zebrafish", [result(6), 90]));
   const invite = await invitation(a);
   const guests = [new Profile(t), new Profile(t), new Profile(t)];
@@ -142,7 +128,7 @@ test("an invitation works once, even in a race", async (t) => {
   const late = new Profile(t);
   await assert.rejects(late.json("pool", "join", invite), /has been used/);
   assert.deepEqual(await late.json("pool", "list"), { pools: [] });
-  assert.equal((await a.json("pool", "members")).members.length, 2);
+  assert.equal((await a.json("pool", "members")).members.length, 3);
 });
 
 test("a join that breaks off can be repeated with the same invitation", async (t) => {

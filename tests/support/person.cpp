@@ -107,8 +107,8 @@ Standing Person::standing_of(const std::string& name) {
 
 void Person::found(const std::string& name) { pool = &lab::found_pool(profile, name, now); }
 
-void Person::join(Person& inviter, const std::string& name) {
-  pool = &lab::join_pool(*inviter.pool, profile, name, now);
+void Person::join(Person& inviter, const std::string& name, InvitationKind kind) {
+  pool = &lab::join_pool(*inviter.pool, profile, name, now, kind);
   lab::exchange(pool->replica(), inviter.pool->replica());
 }
 

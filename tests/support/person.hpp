@@ -46,7 +46,7 @@ class Person {
   Standing standing_of(const std::string& name);
 
   void found(const std::string& name);
-  void join(Person& inviter, const std::string& name);
+  void join(Person& inviter, const std::string& name, InvitationKind kind = InvitationKind::single);
   std::vector<OutboxMark> outbox();
   // Approves everything, and exchanges with `other`.
   void share_with(Person& other);

@@ -1,0 +1,50 @@
+#include "gossip/farewell.hpp"
+
+namespace waymark {
+namespace {
+
+bool is_parting_word(const Record& record, const PublicKey& member) {
+  return record.by.member == member &&
+         (shelf_of(record.key) == Shelf::retractions || std::holds_alternative<Departure>(record.content));
+}
+
+}  // namespace
+
+wire::Message farewell(const Meeting& meeting, std::uint64_t receipt) {
+  const Replica& replica = meeting.replica;
+  wire::Message message;
+  wire::Farewell& out = *message.mutable_farewell();
+  out.set_receipt(receipt);
+  for (const PublicKey& key : {meeting.peer, replica.self().device}) {
+    const MemberDevice* device = replica.roster().device(key);
+    if (device == nullptr) continue;
+    for (const RecordKey& proof : device->ended_by) {
+      if (out.proof_size() < kBatch) out.add_proof(replica.bytes(proof).value_or(""));
+    }
+  }
+  if (meeting.peer_has_ended()) return message;
+  Undelivered undelivered = replica.undelivered(kBatch);
+  for (std::string& bytes : undelivered.records) out.add_records(std::move(bytes));
+  out.set_number(undelivered.last_row);
+  return message;
+}
+
+std::uint64_t take_farewell(Meeting& meeting, const wire::Farewell& farewell) {
+  Replica& replica = meeting.replica;
+  std::vector<Record> records;
+  meeting.open(farewell.records(), records);
+  if (meeting.peer_has_ended()) {
+    const PublicKey member = replica.roster().owner(*replica.roster().device(meeting.peer)).key;
+    std::erase_if(records, [&](const Record& record) { return !is_parting_word(record, member); });
+  } else {
+    meeting.open(farewell.proof(), records);
+    if (farewell.receipt() != 0) {
+      const auto sent = static_cast<std::uint64_t>(replica.undelivered(kBatch).last_row);
+      replica.set_delivered(static_cast<std::int64_t>(std::min(farewell.receipt(), sent)));
+    }
+  }
+  meeting.store(records);
+  return replica.has_ended() ? 0 : farewell.number();
+}
+
+}  // namespace waymark
