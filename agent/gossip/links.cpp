@@ -167,8 +167,10 @@ Millis Links::tick(Millis now, bool resting) {
     fail(*link, "it did not answer in time", now);
   }
   const auto is_told = [](const Link& link) { return link.parting && !link.wanted && !link.awaiting(); };
-  for (Link* link : select([&](const Link& one) { return is_told(one) || (resting && !one.exchange); }))
+  for (Link* link : select([&](const Link& one) { return is_told(one) || (resting && !one.exchange); })) {
     close(*link);
+    link->due = now;
+  }
   std::erase_if(links_, [&](const auto& entry) { return is_told(entry.second); });
   keep_a_few(resting ? 0 : kKeptOpen, now);
   std::size_t dialling = select([](const Link& link) { return link.state == State::dialling; }).size();
