@@ -1,7 +1,42 @@
+#include <fmt/format.h>
+
+#include <future>
+
 #include "api/methods.hpp"
+#include "doctor/check_json.hpp"
+#include "doctor/machine_checks.hpp"
+#include "doctor/pool_checks.hpp"
+#include "os/process.hpp"
+#include "schemas/embedded.hpp"
 
 namespace waymark::api {
+namespace {
 
-Json doctor(const Call& /*call*/) { throw std::logic_error("not built yet"); }
+Checks examine(Agent& agent, Pool& pool, const std::string& name) {
+  if (agent.network.reachability(pool).active) agent.network.sync(pool);
+  const Reachability reachability = agent.network.reachability(pool);
+  Checks checks = check_pool(reachability);
+  std::ranges::move(check_contacts(reachability), std::back_inserter(checks));
+  for (Check& check : checks) check.pool = name;
+  return checks;
+}
+
+}  // namespace
+
+Json doctor(const Call& call) {
+  Agent& agent = call.agent;
+  // All at once, since each waits for the slowest of its members.
+  std::vector<std::future<Checks>> pools;
+  for (const auto profile = agent.profile.lock(); Pool * pool : profile->pools()) {
+    pools.push_back(
+        std::async(std::launch::async, examine, std::ref(agent), std::ref(*pool), pool->settings().name));
+  }
+  Checks checks = check_machine(agent.folder);
+  checks.insert(checks.begin(), {.subject = "agent",
+                                 .finding = fmt::format("Waymark {} runs as process {}.", schemas::kVersion,
+                                                        os::process_id())});
+  for (std::future<Checks>& pool : pools) std::ranges::move(pool.get(), std::back_inserter(checks));
+  return describe_checks(checks);
+}
 
 }  // namespace waymark::api

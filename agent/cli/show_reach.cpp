@@ -1,15 +1,42 @@
 #include "cli/show_reach.hpp"
 
+#include <fmt/format.h>
+
 namespace waymark::cli {
+namespace {
+
+constexpr std::size_t kMaxListed = 10;
+
+void show_peers(std::ostream& out, const Json& peers) {
+  Json reachable = Json::array();
+  std::size_t missing = 0;
+  for (const Json& peer : peers) {
+    if (peer["reachable"].get<bool>()) reachable.push_back(peer["name"]);
+  }
+  if (reachable.size() > kMaxListed) {
+    out << "  Reachable: " << counted(reachable.size(), "device") << '\n';
+  } else if (!reachable.empty()) {
+    out << "  Reachable: " << joined(reachable) << '\n';
+  }
+  for (const Json& peer : peers) {
+    if (!peer.contains("problem") || ++missing > kMaxListed) continue;
+    out << fmt::format("  Not reachable: {}: {}{}\n", text(peer["name"]), text(peer["problem"]),
+                       peer.contains("last") ? "; last in step at " + text(peer["last"]) : "");
+  }
+  if (missing > kMaxListed)
+    out << "  And " << missing - kMaxListed << " more; `waymark doctor` tries them all.\n";
+}
+
+}  // namespace
 
 void show_reach(std::ostream& out, const Json& pool) {
-  if (pool.contains("problem")) {
-    out << "  Nobody can reach you: " << text(pool["problem"]) << '\n';
-  } else if (pool["addresses"].empty()) {
-    out << "  You do not listen; you dial the members who do.\n";
-  } else {
+  if (!pool.contains("problem") && !pool["addresses"].empty()) {
     out << "  Members reach you at " << joined(pool["addresses"]) << '\n';
+  } else if (!pool.contains("problem") && pool["state"] == "member") {
+    out << "  You do not listen; you dial the members who do.\n";
   }
+  show_peers(out, pool["peers"]);
+  for (const Json& advice : pool["advice"]) out << "  " << text(advice) << '\n';
 }
 
 }  // namespace waymark::cli

@@ -1,11 +1,18 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 
 namespace waymark {
 
-// Runs the profile's agent until it is stopped. One started `on_demand` logs to the profile once it is ready,
-// and returns quietly if another got there first; otherwise that is an error.
-void serve(const std::filesystem::path& folder, bool on_demand);
+// What differs is what each does about an agent that has the profile already.
+enum class Serving : std::uint8_t {
+  foreground,  // Throws.
+  on_demand,   // Returns quietly. It logs to the profile once it is ready.
+  service,     // Stops it and takes its place, unless that is a service too.
+};
+
+// Runs the profile's agent until it is stopped.
+void serve(const std::filesystem::path& folder, Serving how);
 
 }  // namespace waymark

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <mutex>
 
+#include "daemon/fair_mutex.hpp"
 #include "profile/profile.hpp"
 
 namespace waymark {
@@ -10,17 +11,17 @@ namespace waymark {
 inline Instant wall_clock() { return std::chrono::floor<Millis>(std::chrono::system_clock::now()); }
 
 // The profile, shared between the agent's threads. A holder never waits for the network, and long jobs take
-// it for one batch at a time.
+// it for one batch at a time. Turns are given in the order of asking.
 class SharedProfile {
  public:
   class Turn {
    public:
-    Turn(std::mutex& mutex, Profile& profile) : lock_(mutex), profile_(profile) {}
+    Turn(FairMutex& mutex, Profile& profile) : lock_(mutex), profile_(profile) {}
     Profile* operator->() const { return &profile_; }
     Profile& operator*() const { return profile_; }
 
    private:
-    std::scoped_lock<std::mutex> lock_;
+    std::scoped_lock<FairMutex> lock_;
     Profile& profile_;
   };
 
@@ -32,7 +33,7 @@ class SharedProfile {
   const Ranker& ranker() const { return profile_.ranker(); }
 
  private:
-  std::mutex mutex_;
+  FairMutex mutex_;
   Profile profile_;
 };
 

@@ -13,9 +13,19 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Millis kPauseAfterFault = 5s;
+constexpr Millis kNetworkSettles = 300ms;  // An interface that comes up changes several things in a row.
+constexpr Millis kOverslept = 10s;  // A wait that ends this late was frozen, or in a paused virtual machine.
+constexpr Millis kListenPatience = 2s;
 
 Now now() {
   return {wall_clock(), std::chrono::floor<Millis>(std::chrono::steady_clock::now().time_since_epoch())};
+}
+
+// On the caller's thread, since it may take long.
+std::string listening_host(const PoolSettings& settings) {
+  if (!settings.listen) return "";
+  const std::string& host = settings.listen->host;
+  return settings.listen->wildcard() || os::ip_of_host(host) ? host : os::look_up(host).front();
 }
 
 }  // namespace
@@ -66,10 +76,12 @@ class Network::Loop {
 
   Millis step(Profile& profile) {
     wakeup_.clear();
+    follow_network();
     for (Task& task : take_tasks()) task(profile);
     doorman_.answer_one([&](const std::string& domain, const CurveKey& key) {
       return std::ranges::any_of(nodes_, [&](auto& entry) {
-        return entry.second.domain() == domain && may_connect(entry.second.pool(), key, wall_clock());
+        return entry.second.reception().domain() == domain &&
+               may_connect(entry.second.pool(), key, wall_clock());
       });
     });
     for (auto& [id, node] : nodes_) node.receive(now());
@@ -80,9 +92,23 @@ class Network::Loop {
       profile.settle();
       next_settle_ = now().steady + 2s;
     }
-    Millis due = Millis::max();
+    Millis due = adapt_at_;
     for (auto& [id, node] : nodes_) due = std::min(due, node.tick(now()));
     return due;
+  }
+
+  void note(os::NetworkChange change) {
+    if (change == os::NetworkChange::none) return;
+    change_ = std::max(change_, change);
+    adapt_at_ = std::min(adapt_at_, now().steady + kNetworkSettles);
+  }
+
+  void follow_network() {
+    note(watch_.take());
+    if (now().steady < adapt_at_) return;
+    adapt_at_ = Millis::max();
+    const os::NetworkChange change = std::exchange(change_, os::NetworkChange::none);
+    for (auto& [id, node] : nodes_) node.adapt(change, now().steady);
   }
 
   std::vector<Task> take_tasks() {
@@ -91,12 +117,16 @@ class Network::Loop {
   }
 
   void wait_until(Millis due) {
-    PollItems items{{nullptr, wakeup_.get(), ZMQ_POLLIN, 0}};
+    PollItems items;
+    watch(wakeup_.get(), items);
+    for (const int descriptor : watch_.descriptors()) watch(descriptor, items);
     doorman_.watch(items);
     for (auto& [id, node] : nodes_) node.watch(items);
+    const Millis start = now().steady;
+    due = std::max(due, start);
     // An interrupted wait only makes for an early step.
-    zmq_poll(items.data(), static_cast<int>(items.size()),
-             due == Millis::max() ? -1 : std::max<long>(0, (due - now().steady).count()));
+    zmq_poll(items.data(), static_cast<int>(items.size()), due == Millis::max() ? -1 : (due - start).count());
+    if (now().steady - kOverslept > due) note(os::NetworkChange::lost);
   }
 
   SharedProfile& profile_;
@@ -104,6 +134,9 @@ class Network::Loop {
   Doorman doorman_{context_};
   std::map<PoolId, Node> nodes_;
   Millis next_settle_{};
+  os::NetworkWatch watch_;
+  os::NetworkChange change_ = os::NetworkChange::none;
+  Millis adapt_at_ = Millis::max();
   os::Wakeup wakeup_;
   std::mutex tasks_turn_;
   std::vector<Task> tasks_;
@@ -124,18 +157,20 @@ Network::Loop& Network::loop() {
 }
 
 PoolSettings Network::open(Pool& pool, PoolSettings settings) {
+  const std::string host = listening_host(settings);
   loop().with_node(pool, [&](Node& node) {
-    node.begin_move(settings);
-    node.end_move();
+    node.reception().begin_move(settings, host);
+    node.reception().end_move();
   });
   return settings;
 }
 
 void Network::move(Pool& pool, PoolSettings settings) {
+  const std::string host = listening_host(settings);
   std::exception_ptr failure;
   try {
     loop().with_node(pool, [&](Node& node) {
-      node.begin_move(settings);
+      node.reception().begin_move(settings, host);
       pool.save(settings);
       pool.announce(wall_clock());
     });
@@ -143,7 +178,7 @@ void Network::move(Pool& pool, PoolSettings settings) {
   } catch (...) {
     failure = std::current_exception();
   }
-  loop().with_node(pool, [](Node& node) { node.end_move(); });
+  loop().with_node(pool, [](Node& node) { node.reception().end_move(); });
   if (failure) std::rethrow_exception(failure);
   // On the same port, the new socket has to wait for the old one to let go.
   for (int tries = 0; tries < 20 && !problem(pool).empty(); ++tries) std::this_thread::sleep_for(10ms);
@@ -151,14 +186,18 @@ void Network::move(Pool& pool, PoolSettings settings) {
 
 void Network::close(Pool& pool) { loop().close(pool); }
 
-std::string Network::problem(Pool& pool) {
-  std::string problem;
-  loop().with_node(pool, [&](Node& node) {
-    node.tick(now());
-    problem = node.problem();
-  });
-  return problem;
+Reachability Network::reachability(Pool& pool) {
+  std::optional<Reachability> found;
+  for (const Millis deadline = now().steady + kListenPatience;; std::this_thread::sleep_for(5ms)) {
+    loop().with_node(pool, [&](Node& node) {
+      node.tick(now());
+      if (!node.reception().undecided() || now().steady > deadline) found = node.reachability();
+    });
+    if (found) return *std::move(found);
+  }
 }
+
+std::string Network::problem(Pool& pool) { return reachability(pool).problem; }
 
 SyncReport Network::sync(Pool& pool) {
   const auto report = std::make_shared<std::promise<SyncReport>>();

@@ -6,6 +6,7 @@
 
 #include "daemon/shared_profile.hpp"
 #include "gossip/gossip.hpp"
+#include "network/reachability.hpp"
 
 namespace waymark {
 
@@ -22,6 +23,7 @@ class Network {
   // Changes where a member listens, after telling those who can be reached.
   void move(Pool& pool, PoolSettings settings);
 
+  Reachability reachability(Pool& pool);
   // Why a pool is not listening; empty if all is well.
   std::string problem(Pool& pool);
 

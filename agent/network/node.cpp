@@ -1,91 +1,112 @@
 #include "network/node.hpp"
 
-#include "os/interfaces.hpp"
+#include "network/addresses.hpp"
 
 namespace waymark {
-namespace {
 
-using namespace std::chrono_literals;
-
-constexpr Millis kFirstRetry = 10ms;  // ZeroMQ frees a port a moment after its socket has closed.
-constexpr int kMaxDoublings = 9;
-constexpr Millis kAddressCheck = 60s;
-
-std::vector<Address> addresses_of(const PoolSettings& settings) {
-  if (!settings.listen) return {};
-  if (settings.address) return {*settings.address};
-  if (!settings.listen->wildcard()) return {*settings.listen};
-  std::vector<Address> addresses;
-  for (std::string& host : os::interface_addresses()) {
-    if (addresses.size() == kMaxAddresses || (settings.listen->host == "0.0.0.0" && host.starts_with('[')))
-      break;
-    addresses.push_back({std::move(host), settings.listen->port});
+Reachability Node::reachability() const {
+  Reachability all{.active = pool_.needs_network(),
+                   .listen = pool_.settings().listen,
+                   .addresses = pool_.addresses(),
+                   .problem = reception_.problem()};
+  const Listener* listener = reception_.listener();
+  const std::set<CurveKey> callers = listener == nullptr ? std::set<CurveKey>() : listener->callers();
+  for (Reach& reach : gossip_.reach()) {
+    const auto dial = dials_.find(reach.peer.device);
+    const auto obstacle = obstacles_.find(reach.peer.device);
+    // The sockets know at once when a caller has gone; the protocol only when it next has news.
+    reach.connected =
+        (dial != dials_.end() && dial->second.connected()) ||
+        (!callers.empty() && callers.contains(curve_key(reach.peer.device).value_or(CurveKey())));
+    all.contacts.push_back(
+        {std::move(reach), obstacle == obstacles_.end() ? Obstacle::none : obstacle->second});
   }
-  if (addresses.empty()) addresses.push_back({"127.0.0.1", settings.listen->port});
-  return addresses;
+  return all;
 }
 
-}  // namespace
-
-void Node::begin_move(PoolSettings& settings) {
-  if (settings.listen && listener_ && listener_->address().port == settings.listen->port) {
-    // The port is not free yet, so only the host can be tried.
-    const Listener trial(context_, pool_.device(), domain(), {settings.listen->host, 0});
-  } else if (settings.listen) {
-    settings.listen = next_listener_.emplace(context_, pool_.device(), domain(), *settings.listen).address();
+void Node::adapt(os::NetworkChange change, Millis now) {
+  if (change == os::NetworkChange::lost) {
+    gossip_.links().start_afresh(now);
+    if (Listener* listener = reception_.listener()) listener->hang_up_on_all();
+  } else {
+    gossip_.links().start_afresh(now);
   }
-  pool_.set_addresses(addresses_of(settings));
-  next_listen_ = Millis::max();
+  reception_.review();
+  discovery_.start_afresh();
 }
 
-void Node::end_move() {
-  if (next_listener_) listener_ = std::exchange(next_listener_, std::nullopt);
-  next_listen_ = {};
+void Node::hang_up(const PublicKey& device) {
+  dials_.erase(device);
+  ++dial_changes_;
 }
 
-void Node::keep_listening(Millis now) {
-  const std::optional<Address>& wanted = pool_.settings().listen;
-  // A port that is taken is likely to come free, so the card goes on naming it.
-  pool_.set_addresses(addresses_of(pool_.settings()));
-  if (listener_ && listener_->address() != wanted) listener_.reset();
-  try {
-    if (wanted && !listener_) listener_.emplace(context_, pool_.device(), domain(), *wanted);
-    problem_.clear();
-    listen_failures_ = 0;
-    next_listen_ = now + kAddressCheck;
-  } catch (const std::runtime_error& error) {
-    problem_ = error.what();
-    next_listen_ = now + kFirstRetry * (1 << std::min(listen_failures_++, kMaxDoublings));
+void Node::take(const PublicKey& device, const Dial::Event& event, Now now) {
+  if (event.kind == Dial::Event::Kind::message) {
+    gossip_.links().on_message(device, event.text, now.steady);
+    return;
+  }
+  obstacles_[device] = event.obstacle;
+  ++dial_changes_;
+  if (event.kind == Dial::Event::Kind::connected) {
+    gossip_.links().on_connected(device);
+  } else {
+    gossip_.links().on_lost(device, event.text, now.steady);
   }
 }
 
 void Node::receive(Now now) {
-  if (const std::optional<Listener::Call> call = listener_ ? listener_->next_call() : std::nullopt) {
+  Listener* listener = reception_.listener();
+  if (const std::optional<Listener::Call> call = listener == nullptr ? std::nullopt : listener->next_call()) {
     gossip_.callers().on_message(call->caller, call->key, call->bytes, now);
   }
   std::vector<std::pair<PublicKey, Dial::Event>> events;
   for (auto& [device, dial] : dials_) {
     if (std::optional<Dial::Event> event = dial.next_event()) events.emplace_back(device, *std::move(event));
   }
-  for (const auto& [device, event] : events) {
-    if (event.kind == Dial::Event::Kind::connected) {
-      gossip_.links().on_connected(device);
-    } else if (event.kind == Dial::Event::Kind::message) {
-      gossip_.links().on_message(device, event.text, now.steady);
-    } else {
-      gossip_.links().on_lost(device, event.text, now.steady);
+  for (const auto& [device, event] : events) take(device, event, now);
+  for (const auto& [device, address] : discovery_.receive(now))
+    gossip_.links().hint(device, address, now.steady);
+}
+
+void Node::direct_discovery(Millis now) {
+  const Listener* listener = reception_.listener();
+  const Situation situation{
+      .roster = pool_.roster().version(),
+      .dials = dial_changes_,
+      .callers = listener == nullptr ? 0 : listener->version(),
+      .listening = listener == nullptr ? std::nullopt : std::optional(listener->address()),
+      .active = pool_.needs_network()};
+  if (std::exchange(situation_, situation) == situation) return;
+  Discovery::Task task{.alone = true};
+  for (const Contact& contact : situation.active ? reachability().contacts : std::vector<Contact>()) {
+    const Reach& reach = contact.reach;
+    task.alone &= !reach.connected;
+    // A device that turns this one away has been found.
+    if (!reach.connected && contact.obstacle != Obstacle::none && contact.obstacle != Obstacle::not_known &&
+        std::ranges::any_of(reach.peer.addresses, is_private)) {
+      task.missing.insert(reach.peer.device);
     }
   }
+  if (situation.listening && situation.listening->wildcard() && pool_.roster().size() > 1)
+    task.serving = situation.listening;
+  discovery_.assign(std::move(task), now);
 }
 
 Millis Node::tick(Now now) {
   if (!pool_.settings().joined) return Millis::max();
-  if (now.steady >= next_listen_) keep_listening(now.steady);
-  return std::min(next_listen_, gossip_.tick(now));
+  const std::vector<Address> before = pool_.addresses();
+  Millis due = reception_.tick(now.steady);
+  if (pool_.needs_network() && pool_.addresses() != before) pool_.announce(now.wall);
+  const bool needed = pool_.needs_network();
+  due = std::min(due, gossip_.tick(now));
+  if (needed != pool_.needs_network()) due = now.steady;
+  direct_discovery(now.steady);
+  return std::min(due, discovery_.tick(now));
 }
 
 void Node::watch(PollItems& items) {
-  if (listener_) listener_->watch(items);
+  reception_.watch(items);
+  discovery_.watch(items);
   for (auto& [device, dial] : dials_) dial.watch(items);
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "gossip/gossip.hpp"
-#include "network/sockets.hpp"
+#include "network/discovery.hpp"
+#include "network/reachability.hpp"
+#include "network/reception.hpp"
+#include "os/network_watch.hpp"
 
 namespace waymark {
 
@@ -9,20 +12,18 @@ namespace waymark {
 class Node final : public Transport {
  public:
   Node(zmq::context_t& context, Pool& pool, const Random& random)
-      : context_(context), pool_(pool), gossip_(pool, *this, random) {}
+      : context_(context),
+        pool_(pool),
+        gossip_(pool, *this, random),
+        reception_(context, pool),
+        discovery_(pool, random) {}
 
   Pool& pool() { return pool_; }
   Gossip& gossip() { return gossip_; }
-  std::string domain() const { return to_hex(view(pool_.replica().pool())); }
+  Reception& reception() { return reception_; }
+  Reachability reachability() const;
 
-  // Takes the address that `settings` ask for, and writes the port that it got into them. If it throws,
-  // nothing has changed. The old address goes on serving until `end_move`, so that members can be told of the
-  // new one.
-  void begin_move(PoolSettings& settings);
-  void end_move();
-  // Why it is not listening, though it should be.
-  const std::string& problem() const { return problem_; }
-
+  void adapt(os::NetworkChange change, Millis now);
   // Takes at most one message from each socket, so that none can starve the others.
   void receive(Now now);
   // Returns when it is next due.
@@ -30,24 +31,35 @@ class Node final : public Transport {
   void watch(PollItems& items);
 
   void dial(const Peer& peer) override { dials_.try_emplace(peer.device, context_, pool_.device(), peer); }
-  void hang_up(const PublicKey& device) override { dials_.erase(device); }
+  void hang_up(const PublicKey& device) override;
   void send(const PublicKey& device, const std::string& bytes) override { dials_.at(device).send(bytes); }
   bool reply(const CallerId& caller, const std::string& bytes) override {
-    return listener_ && listener_->reply(caller, bytes);
+    return reception_.listener() != nullptr && reception_.listener()->reply(caller, bytes);
   }
 
  private:
-  void keep_listening(Millis now);
+  // Changes whenever discovery may have something else to do.
+  struct Situation {
+    std::uint64_t roster = 0;
+    std::uint64_t dials = 0;
+    std::uint64_t callers = 0;
+    std::optional<Address> listening;
+    bool active = false;
+    bool operator==(const Situation&) const = default;
+  };
+
+  void take(const PublicKey& device, const Dial::Event& event, Now now);
+  void direct_discovery(Millis now);
 
   zmq::context_t& context_;
   Pool& pool_;
   Gossip gossip_;
-  std::optional<Listener> listener_;
-  std::optional<Listener> next_listener_;
+  Reception reception_;
+  Discovery discovery_;
   std::map<PublicKey, Dial> dials_;
-  std::string problem_;
-  Millis next_listen_{};
-  int listen_failures_ = 0;
+  std::map<PublicKey, Obstacle> obstacles_;  // Of each device's latest dial.
+  std::uint64_t dial_changes_ = 0;
+  Situation situation_;
 };
 
 }  // namespace waymark

@@ -33,6 +33,7 @@ Pipe make_pipe();
 void ignore_broken_pipes();
 
 // Holds back SIGINT, SIGTERM and SIGHUP, in this thread and those that it starts, for the next function.
+// Likewise SIGCONT, which continues the process all the same, for a NetworkWatch.
 void block_stop_signals();
 void wait_for_stop_signal();
 bool stop_signal_pending();

@@ -1,6 +1,7 @@
 #include "os/profile_folder.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -8,7 +9,9 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
+#include <optional>
 #include <stdexcept>
 
 namespace waymark::os {
@@ -17,6 +20,26 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kSocketName = "agent.sock";
+constexpr const char* kClaimName = "agent.service.lock";
+constexpr fs::perms kOthers = fs::perms::group_all | fs::perms::others_all;
+
+bool is_index(const fs::directory_entry& entry) {
+  return entry.path().filename() == "index" && entry.is_directory();
+}
+
+bool is_ours(const fs::directory_entry& entry) {
+  const std::string name = entry.path().filename();
+  return is_index(entry) || name.starts_with("waymark.") || name.starts_with("agent.");
+}
+
+Descriptor try_lock(const fs::path& path, int kind) {
+  Descriptor lock(check(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR),
+                        "write to the profile " + path.parent_path().string()));
+  const int result = ::flock(lock.get(), kind | LOCK_NB);
+  if (result < 0 && errno == EWOULDBLOCK) return {};
+  check(result, "lock " + path.string());
+  return lock;
+}
 
 fs::path environment_path(const char* name) {
   const char* value = std::getenv(name);
@@ -39,10 +62,16 @@ Descriptor new_socket() {
   return Descriptor(check(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "create a local socket"));
 }
 
-bool same_user(const Descriptor& socket) {
+std::optional<ucred> peer_of(const Descriptor& socket) {
   ucred peer{};
   socklen_t size = sizeof peer;
-  return ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == ::geteuid();
+  return ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 ? std::optional(peer)
+                                                                                : std::nullopt;
+}
+
+bool same_user(const Descriptor& socket) {
+  const std::optional<ucred> peer = peer_of(socket);
+  return peer && peer->uid == ::geteuid();
 }
 
 }  // namespace
@@ -69,21 +98,27 @@ void prepare_profile_folder(const fs::path& folder) {
   if (fs::is_empty(folder)) fs::permissions(folder, fs::perms::owner_all);
   // Files that were restored from a backup may have come with wider ones.
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
-    if (name == "index" && entry.is_directory()) fs::permissions(entry, fs::perms::owner_all, error);
-    if (!name.starts_with("waymark.") && !name.starts_with("agent.")) continue;
-    fs::permissions(entry, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, error);
+    if (is_index(entry)) fs::permissions(entry, fs::perms::owner_all, error);
+    if (is_ours(entry)) fs::permissions(entry, kOthers, fs::perm_options::remove, error);
   }
 }
 
-Descriptor lock_profile(const fs::path& folder) {
-  const fs::path path = folder / "agent.lock";
-  Descriptor lock(check(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR),
-                        "write to the profile " + folder.string()));
-  const int result = ::flock(lock.get(), LOCK_EX | LOCK_NB);
-  if (result < 0 && errno == EWOULDBLOCK) return {};
-  check(result, "lock " + path.string());
-  return lock;
+Descriptor lock_profile(const fs::path& folder) { return try_lock(folder / "agent.lock", LOCK_EX); }
+
+Descriptor claim_profile(const fs::path& folder) { return try_lock(folder / kClaimName, LOCK_EX); }
+
+bool is_claimed(const fs::path& folder) {
+  return fs::exists(folder / kClaimName) && !try_lock(folder / kClaimName, LOCK_SH);
+}
+
+std::vector<fs::path> open_to_others(const fs::path& folder) {
+  std::vector<fs::path> exposed;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    std::error_code gone;
+    const fs::perms permissions = entry.status(gone).permissions();
+    if (!gone && is_ours(entry) && (permissions & kOthers) != fs::perms::none) exposed.push_back(entry);
+  }
+  return exposed;
 }
 
 void remove_socket(const fs::path& folder) { ::unlink((folder / kSocketName).c_str()); }
@@ -106,6 +141,18 @@ Descriptor connect_to_agent(const fs::path& folder) {
   if (at_socket(folder, socket, ::connect) < 0) return {};
   if (!same_user(socket)) throw std::runtime_error("another user's agent serves " + folder.string());
   return socket;
+}
+
+int process_behind(const Descriptor& socket) { return peer_of(socket).value_or(ucred()).pid; }
+
+void ask_to_stop(const Descriptor& socket) {
+  // 0 is one in another namespace, and to `kill` would mean this one's group.
+  if (const int process = process_behind(socket); process > 0) ::kill(process, SIGTERM);
+}
+
+bool readable_within(const Descriptor& socket, std::chrono::milliseconds patience) {
+  pollfd item{.fd = socket.get(), .events = POLLIN};
+  return ::poll(&item, 1, static_cast<int>(patience.count())) != 0;
 }
 
 void finish_sending(const Descriptor& socket) { ::shutdown(socket.get(), SHUT_WR); }

@@ -4,6 +4,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 namespace waymark::os {
 
 void keep_little_free_memory() {
@@ -12,6 +14,14 @@ void keep_little_free_memory() {
 }
 
 void release_free_memory() { malloc_trim(0); }
+
+void allow_many_descriptors() {
+  constexpr rlim_t kEnough = 16384;
+  if (rlimit limit{}; getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < kEnough) {
+    limit.rlim_cur = std::min(kEnough, limit.rlim_max);
+    setrlimit(RLIMIT_NOFILE, &limit);
+  }
+}
 
 void lower_thread_priority() {
   constexpr int kNice = 10;
