@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { eventually, Member, Nat, Switch } from "../../support/internet.mjs";
+import { result, search, share } from "../../support/searches.mjs";
+
+async function behindNat(t) {
+  const internet = new Switch();
+  const [hub, laptop] = [new Member(t, "hub"), new Member(t, "laptop")];
+  hub.machine.plug(internet, ["11.0.0.1/24"]);
+  const home = new Nat(internet, "11.0.0.2", 1);
+  home.house(laptop.machine, 10);
+  await hub.found("--listen", "*:7470");
+  await laptop.join(await hub.invitation());
+  await eventually("it is connected", async () => (await hub.peer(laptop))?.reachable);
+  return { internet, hub, laptop, home };
+}
+
+/** Makes the router forget the laptop's connection, and tell neither end. */
+function forgetConnection(home, laptop) {
+  const [, port] = laptop.machine.sh("ss -Htn state established").match(/:(\d+) /);
+  home.filter("forward", `tcp sport ${port} drop`, `tcp dport ${port} drop`);
+}
+
+// An agent that did not notice would need 20 seconds at the least, and commonly over a minute.
+async function promptly(t, what, probe) {
+  const start = Date.now();
+  await eventually(what, probe, 18);
+  t.diagnostic(`${what} in ${(Date.now() - start) / 1000} s`);
+}
+
+describe("a laptop", { concurrency: true }, () => {
+  test("catches up at once on waking, though its connection died unseen", async (t) => {
+    const { hub, laptop, home } = await behindNat(t);
+    laptop.agent.kill("SIGSTOP");
+    forgetConnection(home, laptop);
+    await share(hub, search("zebrafish", [result(6), 90]));
+    laptop.agent.kill("SIGCONT");
+    await promptly(t, "the mark arrives", () => laptop.holds("zebrafish"));
+  });
+
+  test("catches up at once on another network", async (t) => {
+    const { internet, hub, laptop } = await behindNat(t);
+    const cafe = new Nat(internet, "11.0.0.3", 2);
+    laptop.machine.sh("ip link delete eth0");
+    await eventually("it is offline", async () => /no route/.test((await laptop.peer(hub)).problem));
+    // Each failure doubles the pause before the next try.
+    for (let count = 0; count < 8; count++) await laptop.json("pool", "sync");
+    await share(hub, search("zebrafish", [result(6), 90]));
+    cafe.house(laptop.machine, 20);
+    await promptly(t, "the mark arrives", () => laptop.holds("zebrafish"));
+  });
+
+  test("replaces a connection that the router has forgotten", async (t) => {
+    const { hub, laptop, home } = await behindNat(t);
+    forgetConnection(home, laptop);
+    await share(hub, search("zebrafish", [result(6), 90]));
+    const start = Date.now();
+    await eventually("the mark arrives", () => laptop.holds("zebrafish"), 150);
+    t.diagnostic(`replaced in ${(Date.now() - start) / 1000} s`);
+  });
+
+  test("is nearly silent when idle, and is missed when it vanishes", async (t) => {
+    const [idle, gone] = [await behindNat(t), await behindNat(t)];
+    idle.home.filter("forward", "counter");
+    gone.home.filter("forward", "drop");
+    const start = Date.now();
+    await eventually("the hub misses it", async () => !(await gone.hub.peer(gone.laptop)).reachable, 150);
+    const [, packets, bytes] = idle.home.sh("nft list table inet faults").match(/packets (\d+) bytes (\d+)/);
+    t.diagnostic(`missed in ${(Date.now() - start) / 1000} s, while an idle one moved ${packets} packets, ${bytes} bytes`);
+    assert.ok(packets < 100 && bytes < 12_000);
+    assert.ok((await idle.hub.peer(idle.laptop)).reachable);
+  });
+});
