@@ -13,13 +13,16 @@ Reachability Node::reachability() const {
   const std::set<CurveKey> callers = listener == nullptr ? std::set<CurveKey>() : listener->callers();
   for (Reach& reach : gossip_.reach()) {
     const auto dial = dials_.find(reach.peer.device);
-    const auto obstacle = obstacles_.find(reach.peer.device);
     // The sockets know at once when a caller has gone; the protocol only when it next has news.
     reach.connected =
         (dial != dials_.end() && dial->second.connected()) ||
         (!callers.empty() && callers.contains(curve_key(reach.peer.device).value_or(CurveKey())));
-    all.contacts.push_back(
-        {std::move(reach), obstacle == obstacles_.end() ? Obstacle::none : obstacle->second});
+    Contact& contact = all.contacts.emplace_back(Contact{std::move(reach)});
+    if (const auto latest = dialled_.find(contact.reach.peer.device); latest != dialled_.end() && contact.listens()) {
+      contact.obstacle = latest->second.obstacle;
+      // It may have dialled this member since, which says nothing for the way back.
+      if (contact.obstacle != Obstacle::none) contact.reach.problem = latest->second.text;
+    }
   }
   return all;
 }
@@ -45,7 +48,7 @@ void Node::take(const PublicKey& device, const Dial::Event& event, Now now) {
     gossip_.links().on_message(device, event.text, now.steady);
     return;
   }
-  obstacles_[device] = event.obstacle;
+  dialled_[device] = event;
   ++dial_changes_;
   if (event.kind == Dial::Event::Kind::connected) {
     gossip_.links().on_connected(device);
@@ -94,10 +97,10 @@ void Node::direct_discovery(Millis now) {
 
 Millis Node::tick(Now now) {
   if (!pool_.settings().joined) return Millis::max();
+  const bool needed = pool_.needs_network();
   const std::vector<Address> before = pool_.addresses();
   Millis due = reception_.tick(now.steady);
-  if (pool_.needs_network() && pool_.addresses() != before) pool_.announce(now.wall);
-  const bool needed = pool_.needs_network();
+  if (needed && pool_.addresses() != before) pool_.announce(now.wall);
   due = std::min(due, gossip_.tick(now));
   if (needed != pool_.needs_network()) due = now.steady;
   direct_discovery(now.steady);

@@ -57,7 +57,7 @@ class Node final : public Transport {
   Reception reception_;
   Discovery discovery_;
   std::map<PublicKey, Dial> dials_;
-  std::map<PublicKey, Obstacle> obstacles_;  // Of each device's latest dial.
+  std::map<PublicKey, Dial::Event> dialled_;  // How each device's latest dial went.
   std::uint64_t dial_changes_ = 0;
   Situation situation_;
 };

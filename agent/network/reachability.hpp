@@ -7,7 +7,7 @@ namespace waymark {
 
 struct Contact {
   Reach reach;
-  Obstacle obstacle = Obstacle::none;  // If its problem is that the latest dial failed.
+  Obstacle obstacle = Obstacle::none;  // If the latest dial failed, which is then its problem.
 
   bool listens() const { return !reach.peer.addresses.empty(); }
   // Only a few connections are kept open, so one that ended well counts too.
