@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "network/addresses.hpp"
+
 namespace waymark {
 namespace {
 
@@ -9,9 +11,8 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t kKeptOpen = 3;
 constexpr std::size_t kMaxDialling = 8;
-constexpr Millis kDialTimeout = 5s;
-constexpr Millis kFirstRetry = 1s;
-constexpr int kMaxDoublings = 8;
+constexpr std::size_t kMaxHints = 3;
+constexpr Millis kDialTimeout = 10s;  // The transport gives up sooner, and can say why.
 
 }  // namespace
 
@@ -31,7 +32,11 @@ void Links::follow_roster(Millis now) {
     if (peer.device == context_.pool.device().public_key()) continue;
     links_.insert(gone.extract(peer.device));
     Link& link = links_[peer.device];
-    if (link.state == State::closed && link.peer.addresses != peer.addresses) link.due = now;
+    if (link.peer.addresses != peer.addresses) {
+      link.is_public = span_of(peer.addresses) == Span::internet;
+      link.backoff = {};
+      if (link.state == State::closed) link.due = now;
+    }
     link.parting = false;
     link.peer = std::move(peer);
   }
@@ -81,7 +86,7 @@ void Links::advance(Link& link, Millis now) {
     request.emplace().mutable_done()->set_number(link.covers);
     const std::chrono::days clock = meeting.clock.value_or(std::chrono::days(0));
     link.exchange.reset();
-    link.failures = 0;
+    link.backoff = {};
     context_.report({link.peer.device, link.peer.name, "", link.epoch, clock});
   }
   context_.transport.send(link.peer.device, encode(*std::move(request)));
@@ -97,20 +102,32 @@ void Links::close(Link& link) {
 
 void Links::fail(Link& link, const std::string& problem, Millis now) {
   close(link);
-  const Millis pause = kFirstRetry * (1 << std::min(link.failures++, kMaxDoublings));
-  link.due = now + pause / 2 + Millis(draw_below(random_, pause.count()));
+  // One with only private addresses is most likely on another LAN. On this one, discovery ends the pause.
+  const bool eager =
+      link.is_public && select([](const Link& one) { return one.state == State::open; }).empty();
+  link.due = now + link.backoff.next(eager ? kLongestPauseAlone : kLongestPause, random_);
   context_.report({link.peer.device, link.peer.name, problem, context_.epoch});
 }
 
 void Links::hint(const PublicKey& device, const Address& address, Millis now) {
   const auto found = links_.find(device);
-  if (found == links_.end() || found->second.hint == address) return;
+  if (found == links_.end()) return;
   Link& link = found->second;
-  link.hint = address;
-  if (link.state == State::open) return;
+  const bool known =
+      std::ranges::count(link.hints, address) + std::ranges::count(link.peer.addresses, address) != 0;
+  if (!known) link.hints.push_back(address);
+  if (link.hints.size() > kMaxHints) link.hints.erase(link.hints.begin());
+  if (link.state == State::open || (known && link.state == State::dialling)) return;
   close(link);
   link.wanted = true;
   link.due = now;
+}
+
+void Links::end_pauses(Millis now) {
+  for (auto& [device, link] : links_) {
+    link.backoff = {};
+    if (link.state == State::closed) link.due = now;
+  }
 }
 
 void Links::start_afresh(Millis now) {
@@ -118,10 +135,9 @@ void Links::start_afresh(Millis now) {
     const bool in_use = link.wanted || link.state != State::closed;
     close(link);
     link.wanted = in_use;
-    link.hint.reset();
-    link.failures = 0;
-    link.due = now;
+    link.hints.clear();
   }
+  end_pauses(now);
 }
 
 void Links::want_open() {
@@ -147,18 +163,27 @@ void Links::keep_a_few(std::size_t count, Millis now) {
   auto idle =
       select([](const Link& link) { return link.state == State::open && !link.exchange && !link.wanted; });
   std::ranges::sort(idle, std::greater(), &Link::opened);
+  // With a link to a member whom anyone can dial, those of one LAN cannot become an island.
+  if (const auto anchor = std::ranges::find_if(idle, &Link::is_public); anchor != idle.end()) {
+    std::rotate(idle.begin(), anchor, anchor + 1);
+  }
   for (; idle.size() > count; idle.pop_back()) {
     close(*idle.back());
     idle.back()->due = now;
   }
-  auto spare = select(
-      [&](const Link& link) { return link.state == State::closed && !link.wanted && link.due <= now; });
-  const auto in_use = select([](const Link& link) { return link.state != State::closed || link.wanted; });
-  for (std::size_t used = in_use.size(); used < count && !spare.empty(); ++used) {
-    std::swap(spare[draw_below(random_, spare.size())], spare.back());
-    spare.back()->wanted = true;
-    spare.pop_back();
-  }
+  const auto in_use = [](const Link& link) { return link.state != State::closed || link.wanted; };
+  const auto fill = [&](std::size_t wanted, bool only_public) {
+    const auto fits = [&](const Link& link) { return link.is_public || !only_public; };
+    std::size_t used = select([&](const Link& link) { return fits(link) && in_use(link); }).size();
+    if (used >= wanted) return;
+    auto spare = select([&](const Link& link) { return fits(link) && !in_use(link) && link.due <= now; });
+    for (; used < wanted && !spare.empty(); ++used, spare.pop_back()) {
+      std::swap(spare[draw_below(random_, spare.size())], spare.back());
+      spare.back()->wanted = true;
+    }
+  };
+  fill(std::min<std::size_t>(count, 1), true);
+  fill(count, false);
 }
 
 Millis Links::tick(Millis now, bool resting) {
@@ -182,8 +207,9 @@ Millis Links::tick(Millis now, bool resting) {
       link.opened = now;
       link.due = now + kDialTimeout;
       Peer peer = link.peer;
-      if (link.hint && std::ranges::count(peer.addresses, *link.hint) == 0)
-        peer.addresses.push_back(*link.hint);
+      std::ranges::copy_if(link.hints, std::back_inserter(peer.addresses), [&](const Address& hint) {
+        return std::ranges::count(link.peer.addresses, hint) == 0;
+      });
       context_.transport.dial(peer);
     } else if (link.wanted && link.state == State::open && !link.exchange) {
       link.wanted = false;

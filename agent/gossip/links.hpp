@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 
+#include "gossip/backoff.hpp"
 #include "gossip/exchange.hpp"
 #include "gossip/patience.hpp"
 #include "gossip/transport.hpp"
@@ -54,6 +55,8 @@ class Links {
 
   // The device may be at this address, whatever its card says. It is dialled there too, at once.
   void hint(const PublicKey& device, const Address& address, Millis now);
+  // There may be a way now to those who could not be reached.
+  void end_pauses(Millis now);
   // Drops every connection and every pause: none of them holds after sleep, or on another network.
   void start_afresh(Millis now);
 
@@ -73,7 +76,8 @@ class Links {
   enum class State : std::uint8_t { closed, dialling, open };
   struct Link {
     Peer peer;
-    std::optional<Address> hint;
+    std::vector<Address> hints;  // Oldest first.
+    bool is_public = false;
     State state = State::closed;
     bool wanted = false;
     bool parting = false;  // The device has lost its access, and the link stays only to tell it so.
@@ -83,7 +87,7 @@ class Links {
     std::uint64_t last_news = 0;  // the number in the other's latest News.
     Millis opened{};
     Millis due{};  // When closed, the earliest retry; otherwise the deadline for an answer.
-    int failures = 0;
+    Backoff backoff;
 
     bool awaiting() const { return state == State::dialling || exchange; }
   };

@@ -79,7 +79,7 @@ void Discovery::hear(Channel& channel, const os::Multicast::Datagram& datagram, 
   if (!here.shares_subnet(datagram.ip)) return;
   const std::optional<Beacon> beacon =
       beacons_.open(datagram.bytes, datagram.ip, now.wall, [&](const PublicKey& device) {
-        return pool_.roster().device_at(curve_key(device).value_or(CurveKey())).has_value();
+        return pool_.roster().device(device) != nullptr && !pool_.roster().has_ended(device);
       });
   if (!beacon) return;
   if (beacon->port != 0 && task_.missing.contains(beacon->device)) {

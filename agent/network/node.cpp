@@ -3,6 +3,15 @@
 #include "network/addresses.hpp"
 
 namespace waymark {
+namespace {
+
+bool has_other_devices(const Roster& roster) {
+  std::size_t devices = 0;
+  for (const Member& member : roster.members()) devices += member.devices.size();
+  return devices > 1;
+}
+
+}  // namespace
 
 Reachability Node::reachability() const {
   Reachability all{.active = pool_.needs_network(),
@@ -18,7 +27,8 @@ Reachability Node::reachability() const {
         (dial != dials_.end() && dial->second.connected()) ||
         (!callers.empty() && callers.contains(curve_key(reach.peer.device).value_or(CurveKey())));
     Contact& contact = all.contacts.emplace_back(Contact{std::move(reach)});
-    if (const auto latest = dialled_.find(contact.reach.peer.device); latest != dialled_.end() && contact.listens()) {
+    if (const auto latest = dialled_.find(contact.reach.peer.device);
+        latest != dialled_.end() && contact.listens()) {
       contact.obstacle = latest->second.obstacle;
       // It may have dialled this member since, which says nothing for the way back.
       if (contact.obstacle != Obstacle::none) contact.reach.problem = latest->second.text;
@@ -32,7 +42,7 @@ void Node::adapt(os::NetworkChange change, Millis now) {
     gossip_.links().start_afresh(now);
     if (Listener* listener = reception_.listener()) listener->hang_up_on_all();
   } else {
-    gossip_.links().start_afresh(now);
+    gossip_.links().end_pauses(now);
   }
   reception_.review();
   discovery_.start_afresh();
@@ -90,7 +100,7 @@ void Node::direct_discovery(Millis now) {
       task.missing.insert(reach.peer.device);
     }
   }
-  if (situation.listening && situation.listening->wildcard() && pool_.roster().size() > 1)
+  if (situation.listening && situation.listening->wildcard() && has_other_devices(pool_.roster()))
     task.serving = situation.listening;
   discovery_.assign(std::move(task), now);
 }

@@ -35,9 +35,10 @@ std::vector<Address> Reception::addresses_for(const PoolSettings& settings) cons
     return chosen;
   }
   // A machine that is offline is likely to come back where it was.
-  const Card* card = pool_.roster().card(pool_.member(), pool_.device().public_key());
-  if (card != nullptr && !card->addresses.empty() && card->addresses[0].port == settings.listen->port) {
-    return card->addresses;
+  const MemberDevice* self = pool_.roster().device(pool_.device().public_key());
+  if (const Card card = self == nullptr ? Card() : self->card.value_or(Card());
+      !card.addresses.empty() && card.addresses[0].port == settings.listen->port) {
+    return card.addresses;
   }
   return {{"127.0.0.1", settings.listen->port}};
 }
