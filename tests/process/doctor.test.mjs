@@ -48,7 +48,8 @@ test("doctor finds damage that the agent has not run into", async (t) => {
   await profile.import(search("zebrafish", [result(6), 90]));
   await profile.json("stop");
   const file = join(profile.home, "waymark.db");
-  const where = "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = 'events'";
+  const where =
+    "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = 'events'";
   const offset = Number((await run("sqlite3", [file, where])).stdout);
   const descriptor = openSync(file, "r+");
   writeSync(descriptor, Buffer.alloc(100, 0xff), 0, 100, offset);
@@ -60,7 +61,9 @@ test("doctor finds a disk that is nearly full", { skip }, async (t) => {
   const profile = new Profile(t);
   const script = `mkdir "$WAYMARK_HOME"; mount -t tmpfs -o size=16m,mode=700 none "$WAYMARK_HOME"
     "$0" doctor --json; status=$?; "$0" stop >&2; exit $status`;
-  const { disk } = read(await run("unshare", ["-rm", "sh", "-c", script, bin("waymark")], { env: profile.env }));
+  const { disk } = read(
+    await run("unshare", ["-rm", "sh", "-c", script, bin("waymark")], { env: profile.env }),
+  );
   assert.deepEqual([disk.state, /Only 1\d MiB/.test(disk.finding)], ["failed", true]);
 });
 

@@ -9,7 +9,14 @@ import { bin, isAlive, Profile, root, run, until } from "../support/profile.mjs"
 /** Starts the service as systemd would. `said` gets what it reports. */
 async function startService(t, profile) {
   const socket = join(profile.scratch, `notify${Math.random()}`);
-  const manager = spawn("systemd-socket-activate", ["--datagram", "--listen", socket, "sh", "-c", "exec cat <&3"]);
+  const manager = spawn("systemd-socket-activate", [
+    "--datagram",
+    "--listen",
+    socket,
+    "sh",
+    "-c",
+    "exec cat <&3",
+  ]);
   t.after(() => manager.kill());
   await until("the manager listens", () => existsSync(socket));
   const env = { ...profile.env, NOTIFY_SOCKET: socket };

@@ -75,11 +75,15 @@ export class Namespace {
   /** Gives it an interface on a switch. */
   plug(lan, addresses, name = "eth0") {
     const port = `p${++made}`;
-    lan.sh(`ip link add ${port} type veth peer name ${name} netns ${this.id}; ip link set ${port} master lan up`);
+    lan.sh(
+      `ip link add ${port} type veth peer name ${name} netns ${this.id}; ip link set ${port} master lan up`,
+    );
     this.sh(`ip link set ${name} up`);
     this.renumber(addresses, name);
     // The kernel reports the carrier up to a second late.
-    this.sh(`for _ in $(seq 200); do ip link show ${name} | grep -q 'state UP' && exit; sleep 0.02; done; exit 1`);
+    this.sh(
+      `for _ in $(seq 200); do ip link show ${name} | grep -q 'state UP' && exit; sleep 0.02; done; exit 1`,
+    );
     return this;
   }
 
@@ -189,7 +193,10 @@ export class Member extends Profile {
   /** The keys of its replica, read without the agent. */
   async keys() {
     const query = ["-readonly", "-cmd", ".timeout 10000", join(this.home, "waymark.db")];
-    const { status, stdout, stderr } = await run("sqlite3", [...query, "SELECT hex(key) FROM records ORDER BY 1"]);
+    const { status, stdout, stderr } = await run("sqlite3", [
+      ...query,
+      "SELECT hex(key) FROM records ORDER BY 1",
+    ]);
     assert.equal(status, 0, stderr);
     return stdout;
   }

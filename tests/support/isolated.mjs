@@ -4,7 +4,8 @@ import { run } from "./profile.mjs";
 
 const ISOLATED = ["--user", "--map-root-user", "--net", "--mount"];
 
-export const skip = (await run("unshare", [...ISOLATED, "true"])).status !== 0 && "user namespaces are not allowed";
+export const skip =
+  (await run("unshare", [...ISOLATED, "true"])).status !== 0 && "user namespaces are not allowed";
 
 /** Runs the suite at `url` in new user, network and mount namespaces, and returns its report. */
 export async function isolated(url) {

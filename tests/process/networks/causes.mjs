@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { eventually, Member, NAME_SERVER, Namespace, setHosts, Switch } from "../../support/internet.mjs";
+import { eventually, Member, NAME_SERVER, Namespace, Switch, setHosts } from "../../support/internet.mjs";
 import { result, search, share } from "../../support/searches.mjs";
 
 setHosts([]);
@@ -107,7 +107,9 @@ describe("doctor and status name the cause", { concurrency: true }, () => {
 
     // Each lookup takes a minute, and some are under way.
     const start = Date.now();
-    const { invite } = await hub.json("pool", "create", "club", "--listen", "*:7471").then(() => hub.json("pool", "invite", "club"));
+    const { invite } = await hub
+      .json("pool", "create", "club", "--listen", "*:7471")
+      .then(() => hub.json("pool", "invite", "club"));
     await laptop.json("pool", "join", invite, "--yes");
     assert.ok(Date.now() - start < 30_000);
   });
@@ -126,7 +128,11 @@ describe("doctor and status name the cause", { concurrency: true }, () => {
       setInterval(() => {}, 1000);`,
     );
     assert.equal(crowd.output, "connected\n");
-    await eventually("the oldest are cut", () => hub.machine.sh("ss -Htn state established | wc -l") <= 256, 10);
+    await eventually(
+      "the oldest are cut",
+      () => hub.machine.sh("ss -Htn state established | wc -l") <= 256,
+      10,
+    );
     await laptop.start();
     await share(hub, search("zebrafish", [result(6), 90]));
     await eventually("the mark arrives", () => laptop.holds("zebrafish"));

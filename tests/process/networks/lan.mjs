@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { eventually, Member, Namespace, setHosts, Switch } from "../../support/internet.mjs";
+import { eventually, Member, Namespace, Switch, setHosts } from "../../support/internet.mjs";
 import { result, search, share } from "../../support/searches.mjs";
 
 setHosts(["2a00:1::1 six.example"]);
@@ -40,7 +40,8 @@ async function bystander(t, lan, address) {
   return {
     machine,
     send: (hex) => child.stdin.write(`${hex}\n`),
-    from: (sender) => [...child.output.matchAll(/^(\S+) (\S+)\n/gm)].filter((m) => m[1] === sender).map((m) => m[2]),
+    from: (sender) =>
+      [...child.output.matchAll(/^(\S+) (\S+)\n/gm)].filter((m) => m[1] === sender).map((m) => m[2]),
   };
 }
 
@@ -51,14 +52,19 @@ describe("on one LAN", { concurrency: true }, () => {
   ]) {
     test(`members find each other after every ${family} address has changed`, async (t) => {
       const { desk, laptop, created } = await pair(t, [[before[0]], [before[1]]]);
-      assert.match(created.advice[0], /Only members on this LAN.*forward TCP port (\d+).*--address \S+:\1.*always-on/);
+      assert.match(
+        created.advice[0],
+        /Only members on this LAN.*forward TCP port (\d+).*--address \S+:\1.*always-on/,
+      );
       const start = Date.now();
       desk.machine.renumber([after[0]]);
       laptop.machine.renumber([after[1]]);
       await arrives(desk, laptop, "zebrafish");
       t.diagnostic(`found in ${(Date.now() - start) / 1000} s`);
       const [host] = after[0].split("/");
-      await eventually("the new card arrives", async () => (await laptop.peer(desk)).addresses[0].includes(host));
+      await eventually("the new card arrives", async () =>
+        (await laptop.peer(desk)).addresses[0].includes(host),
+      );
 
       // Likewise when it happens while both are off.
       await Promise.all([desk.kill(), laptop.kill()]);
@@ -94,7 +100,8 @@ describe("on one LAN", { concurrency: true }, () => {
     desk.machine.renumber(["192.168.1.7/24"]);
     await desk.start();
     await eventually("it listens for questions", () => desk.machine.sh("ss -Huan").includes("239.255.74.70"));
-    for (let count = 0; count < 2000; count++) stranger.send([first, "00", first.repeat(4), "ab".repeat(179)][count % 4]);
+    for (let count = 0; count < 2000; count++)
+      stranger.send([first, "00", first.repeat(4), "ab".repeat(179)][count % 4]);
     await sleep(3000);
     assert.deepEqual(stranger.from("192.168.1.7"), []);
 
@@ -108,13 +115,53 @@ describe("on one LAN", { concurrency: true }, () => {
     const { desk } = await pair(t, [["192.168.1.5/24"], ["192.168.1.6/24"]], "--listen", "192.168.1.5:7470");
     assert.equal(desk.machine.sh("ss -Huan"), "");
     desk.machine.renumber(["192.168.1.7/24"]);
-    await eventually("it says so", async () => /does not have that address/.test((await desk.pool()).problem));
+    await eventually("it says so", async () =>
+      /does not have that address/.test((await desk.pool()).problem),
+    );
     desk.machine.renumber(["192.168.1.5/24"]);
     await eventually("it listens again", async () => !(await desk.pool()).problem);
   });
 
+  test("a former member has no socket, and can listen again on joining again", async (t) => {
+    const { desk, laptop } = await pair(t, [["192.168.1.5/24"], ["192.168.1.6/24"]]);
+    const sockets = () => laptop.machine.sh("ss -Htuanp").match(/waymark/g)?.length ?? 0;
+    await laptop.json("pool", "listen", "*:7471");
+    assert.ok(sockets() >= 3);
+    await laptop.json("pool", "leave", "team", "--erase-marks");
+    await eventually("it has closed them all", () => sockets() === 0);
+    await laptop.kill();
+    await laptop.start();
+    assert.equal((await laptop.doctor()).status, 0);
+    assert.equal(sockets(), 0);
+
+    await laptop.json(
+      "pool",
+      "join",
+      await desk.invitation(),
+      "--me",
+      "again",
+      "--listen",
+      "*:7471",
+      "--yes",
+    );
+    await eventually("it is dialled", async () => {
+      await desk.json("pool", "sync");
+      return laptop.machine.sh("ss -Htn state established sport = :7471") !== "";
+    });
+    const { checks } = await desk.doctor();
+    assert.deepEqual(
+      checks.filter(({ subject }) => subject === "member").map(({ finding }) => finding),
+      ["again is reachable."],
+    );
+  });
+
   test("a name with only an IPv6 address can be listened on and dialled", async (t) => {
-    const { desk, laptop } = await pair(t, [["2a00:1::1/64"], ["2a00:1::2/64"]], "--listen", "six.example:7470");
+    const { desk, laptop } = await pair(
+      t,
+      [["2a00:1::1/64"], ["2a00:1::2/64"]],
+      "--listen",
+      "six.example:7470",
+    );
     await desk.kill();
     await desk.start();
     await arrives(desk, laptop, "zebrafish");

@@ -66,7 +66,9 @@ describe("a laptop", { concurrency: true }, () => {
     const start = Date.now();
     await eventually("the hub misses it", async () => !(await gone.hub.peer(gone.laptop)).reachable, 150);
     const [, packets, bytes] = idle.home.sh("nft list table inet faults").match(/packets (\d+) bytes (\d+)/);
-    t.diagnostic(`missed in ${(Date.now() - start) / 1000} s, while an idle one moved ${packets} packets, ${bytes} bytes`);
+    t.diagnostic(
+      `missed in ${(Date.now() - start) / 1000} s, while an idle one moved ${packets} packets, ${bytes} bytes`,
+    );
     assert.ok(packets < 100 && bytes < 12_000);
     assert.ok((await idle.hub.peer(idle.laptop)).reachable);
   });

@@ -25,7 +25,11 @@ async function replicas(members) {
 test("20 agents, all but one behind NAT, converge through partitions, loss, kills and restarts", async (t) => {
   const converge = async (stage, members) => {
     const start = Date.now();
-    await eventually(`the replicas are identical ${stage}`, async () => (await replicas(members)).size === 1, 400);
+    await eventually(
+      `the replicas are identical ${stage}`,
+      async () => (await replicas(members)).size === 1,
+      400,
+    );
     t.diagnostic(`identical ${stage}: ${(Date.now() - start) / 1000} s`);
   };
   const internet = new Switch();
