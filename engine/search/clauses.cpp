@@ -48,7 +48,6 @@ class ClauseMaker {
 
   void add(const Condition& condition) {
     excluding_ = condition.need == Need::excluded;
-    weight_ = excluding_ ? kNoWeight : 1;
     Clause clause{.need = condition.need, .is_site = true};
     for (const Operand& operand : condition.any) {
       if (operand.field == Field::site) {
@@ -87,6 +86,7 @@ class ClauseMaker {
     return slot_for(std::move(terms), weight);
   }
 
+  float whole_weight() const { return excluding_ ? kNoWeight : 1; }
   bool is_typed(const Word& word) const { return word.end() == typing_at_ && !word.unspaced && !excluding_; }
   bool is_skipped(const Word& word, std::string_view folded) const {
     return skips_stop_words_ && !is_typed(word) && is_stop_word(folded);
@@ -132,14 +132,14 @@ class ClauseMaker {
       const std::string folded = fold(words[offset].pair());
       const bool counts = words.size() == 1 || !is_skipped(words[offset], folded);
       pattern.steps.push_back(
-          {slot_for(folded, counts ? weight_ : kNoWeight, is_typed(words[offset])), offset});
+          {slot_for(folded, counts ? whole_weight() : kNoWeight, is_typed(words[offset])), offset});
     }
     return pattern;
   }
 
   // They match within a longer identifier, or, unless quoted, as separate words.
   void add_parts(const Word& word, bool quoted, Clause& clause) {
-    // The index does not keep the order of parts, and 3.11 is not 11.3.
+    // The index does not keep the order of parts, and "1-2" is not "2-1".
     if (quoted && absl::ascii_isdigit(word.text.front())) return;
     const auto parts = identifier_parts(word.text);
     if (parts.size() < 2) return;
@@ -148,7 +148,7 @@ class ClauseMaker {
     for (const std::string_view part : parts) {
       const std::string folded = fold(part);
       const float weight =
-          is_stop_word(folded) ? kNoWeight : weight_ * kPartsWeight / static_cast<float>(parts.size());
+          is_stop_word(folded) ? kNoWeight : whole_weight() * kPartsWeight / static_cast<float>(parts.size());
       together.steps.push_back({slot_for(folded, weight), 0});
       apart.steps.push_back({together.steps.back().slot, static_cast<std::uint16_t>(apart.steps.size())});
     }
@@ -177,10 +177,7 @@ class ClauseMaker {
   Plan& plan_;
   const char* typing_at_;
   bool skips_stop_words_;
-  // Of the condition at hand.
-  bool excluding_ = false;
-  float weight_ = 1;
-
+  bool excluding_ = false;  // The condition at hand is.
   bool cut_short_ = false;
 };
 
