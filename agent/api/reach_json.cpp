@@ -13,7 +13,7 @@ Json describe(const Contact& contact) {
             {"reachable", contact.reachable()},
             {"listens", contact.listens()},
             {"addresses", json_array(reach.peer.addresses, std::mem_fn(&Address::text))}};
-  if (!contact.reachable()) json["problem"] = problem_with(contact);
+  if (!contact.reachable() && !contact.untried()) json["problem"] = problem_with(contact);
   if (reach.last) json["last"] = format_time(*reach.last);
   if (contact.clock_is_off()) json["clock_days"] = reach.clock.count();
   return json;

@@ -7,17 +7,19 @@ namespace {
 
 constexpr std::size_t kMaxListed = 10;
 
-void show_peers(std::ostream& out, const Json& peers) {
-  Json reachable = Json::array();
-  std::size_t missing = 0;
+void show_names(std::ostream& out, const char* heading, const Json& peers, bool reachable) {
+  Json names = Json::array();
   for (const Json& peer : peers) {
-    if (peer["reachable"].get<bool>()) reachable.push_back(peer["name"]);
+    if (peer["reachable"] == reachable && !peer.contains("problem")) names.push_back(peer["name"]);
   }
-  if (reachable.size() > kMaxListed) {
-    out << "  Reachable: " << counted(reachable.size(), "device") << '\n';
-  } else if (!reachable.empty()) {
-    out << "  Reachable: " << joined(reachable) << '\n';
-  }
+  if (names.empty()) return;
+  out << heading << (names.size() > kMaxListed ? counted(names.size(), "device") : joined(names)) << '\n';
+}
+
+void show_peers(std::ostream& out, const Json& peers) {
+  show_names(out, "  Reachable: ", peers, true);
+  show_names(out, "  Not tried yet: ", peers, false);
+  std::size_t missing = 0;
   for (const Json& peer : peers) {
     if (!peer.contains("problem") || ++missing > kMaxListed) continue;
     out << fmt::format("  Not reachable: {}: {}{}\n", text(peer["name"]), text(peer["problem"]),

@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 constexpr std::size_t kKeptOpen = 3;
 constexpr std::size_t kMaxDialling = 8;
 constexpr std::size_t kMaxHints = 3;
-constexpr Millis kDialTimeout = 10s;  // The transport gives up sooner, and can say why.
+constexpr Millis kDialTimeout = 17s;  // The transport gives up sooner, and can say why.
 
 }  // namespace
 
@@ -102,9 +102,9 @@ void Links::close(Link& link) {
 
 void Links::fail(Link& link, const std::string& problem, Millis now) {
   close(link);
-  // One with only private addresses is most likely on another LAN. On this one, discovery ends the pause.
-  const bool eager =
-      link.is_public && select([](const Link& one) { return one.state == State::open; }).empty();
+  // A member who listens is not alone for want of links, and private addresses are mostly on other LANs.
+  const bool eager = (link.is_public || !context_.pool.settings().listen) &&
+                     select([](const Link& one) { return one.state == State::open; }).empty();
   link.due = now + link.backoff.next(eager ? kLongestPauseAlone : kLongestPause, random_);
   context_.report({link.peer.device, link.peer.name, problem, context_.epoch});
 }

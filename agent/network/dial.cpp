@@ -7,7 +7,7 @@
 namespace waymark {
 namespace {
 
-// TCP sends its first packet four times in this long.
+// For the connection, and again for the handshake. TCP sends its first packet four times in this long.
 constexpr std::chrono::seconds kPatience(8);
 constexpr std::size_t kMaxToldAddresses = 3;
 
@@ -96,6 +96,7 @@ void Dial::follow_socket(Attempt& attempt) {
     if (!change) return;
     if (change->event == ZMQ_EVENT_CONNECTED) {
       attempt.blame(Obstacle::silent, "{} takes the connection and does not answer");
+      deadline_.emplace(kPatience);
       continue;
     }
     std::unique_ptr<CurveSocket> ended = std::move(attempt.socket);

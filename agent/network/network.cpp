@@ -15,7 +15,8 @@ using namespace std::chrono_literals;
 constexpr Millis kPauseAfterFault = 5s;
 constexpr Millis kNetworkSettles = 300ms;  // An interface that comes up changes several things in a row.
 constexpr Millis kOverslept = 10s;  // A wait that ends this late was frozen, or in a paused virtual machine.
-constexpr Millis kListenPatience = 2s;
+constexpr Millis kFirstTry =
+    1s;  // How long a report waits for what an agent that has just started is trying.
 
 Now now() {
   return {wall_clock(), std::chrono::floor<Millis>(std::chrono::steady_clock::now().time_since_epoch())};
@@ -188,10 +189,11 @@ void Network::close(Pool& pool) { loop().close(pool); }
 
 Reachability Network::reachability(Pool& pool) {
   std::optional<Reachability> found;
-  for (const Millis deadline = now().steady + kListenPatience;; std::this_thread::sleep_for(5ms)) {
+  for (const Millis deadline = now().steady + kFirstTry;; std::this_thread::sleep_for(10ms)) {
     loop().with_node(pool, [&](Node& node) {
       node.tick(now());
-      if (!node.reception().undecided() || now().steady > deadline) found = node.reachability();
+      const bool undecided = node.reception().undecided() || node.undecided();
+      if (!undecided || now().steady > deadline) found = node.reachability();
     });
     if (found) return *std::move(found);
   }

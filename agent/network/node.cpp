@@ -37,6 +37,10 @@ Reachability Node::reachability() const {
   return all;
 }
 
+bool Node::undecided() const {
+  return std::ranges::any_of(dials_, [&](const auto& entry) { return !dialled_.contains(entry.first); });
+}
+
 void Node::adapt(os::NetworkChange change, Millis now) {
   if (change == os::NetworkChange::lost) {
     gossip_.links().start_afresh(now);

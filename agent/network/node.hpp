@@ -22,6 +22,8 @@ class Node final : public Transport {
   Gossip& gossip() { return gossip_; }
   Reception& reception() { return reception_; }
   Reachability reachability() const;
+  // Whether some device is being dialled for the first time.
+  bool undecided() const;
 
   void adapt(os::NetworkChange change, Millis now);
   // Takes at most one message from each socket, so that none can starve the others.

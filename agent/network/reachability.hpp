@@ -10,6 +10,7 @@ struct Contact {
   Obstacle obstacle = Obstacle::none;  // If the latest dial failed, which is then its problem.
 
   bool listens() const { return !reach.peer.addresses.empty(); }
+  bool untried() const { return listens() && !reach.connected && !reach.last && reach.problem.empty(); }
   // Only a few connections are kept open, so one that ended well counts too.
   bool reachable() const { return reach.connected || (listens() && reach.last && reach.problem.empty()); }
   // One day is only midnight falling between two clocks.

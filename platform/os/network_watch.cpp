@@ -37,7 +37,7 @@ Descriptor watch_addresses() {
 // A timer that never expires. The kernel cancels it when the wall clock jumps, as it does on waking.
 Descriptor watch_clock() {
   Descriptor timer(check(::timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK), "watch the clock"));
-  const itimerspec never{.it_value = {.tv_sec = std::numeric_limits<time_t>::max()}};
+  const itimerspec never{.it_value = {.tv_sec = std::numeric_limits<std::uint32_t>::max()}};
   check(::timerfd_settime(timer.get(), TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET, &never, nullptr),
         "watch the clock");
   return timer;

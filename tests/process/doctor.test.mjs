@@ -1,10 +1,10 @@
 // What needs a network is in networks/causes.mjs.
 import assert from "node:assert/strict";
-import { chmodSync, closeSync, openSync, writeFileSync, writeSync } from "node:fs";
+import { chmodSync, closeSync, existsSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { skip } from "../support/isolated.mjs";
-import { bin, Profile, run } from "../support/profile.mjs";
+import { bin, Profile, run, until } from "../support/profile.mjs";
 import { result, search } from "../support/searches.mjs";
 
 function read({ status, stdout }) {
@@ -74,4 +74,20 @@ test("a new pool says at once that no other machine can reach it", async (t) => 
   assert.equal((await doctor(profile)).listening.state, "warning");
   assert.match((await profile.json("pool", "listen", "none")).advice[0], /No member listens/);
   assert.equal((await doctor(profile)).listening.state, "failed");
+});
+
+test("doctor and status tell of a member whose clock is wrong", async (t) => {
+  const [desk, laptop] = [new Profile(t), new Profile(t)];
+  await desk.json("pool", "create", "team", "--me", "desk", "--listen", "127.0.0.1:0");
+  await laptop.json("pool", "join", (await desk.json("pool", "invite")).invite, "--me", "laptop", "--yes");
+  await laptop.json("stop");
+  const env = { ...laptop.env, FAKETIME_DONT_FAKE_MONOTONIC: "1" };
+  const served = run("faketime", ["-m", "-f", "-30d", bin("waymark"), "serve"], { env });
+  await until("it has started", () => existsSync(join(laptop.home, "agent.sock")));
+  // Midnight may fall between two readings.
+  assert.match((await doctor(laptop)).clock.finding, /desk is (29|30|31) days ahead/);
+  assert.match((await doctor(desk)).clock.finding, /laptop is (29|30|31) days behind/);
+  assert.ok((await desk.json("status")).pools[0].peers[0].clock_days <= -29);
+  await laptop.json("stop");
+  assert.equal((await served).status, 0);
 });

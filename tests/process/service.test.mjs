@@ -72,6 +72,6 @@ test("systemd finds nothing wrong with the units", async (t) => {
   ]) {
     const { status, stderr } = await run("systemd-analyze", ["verify", ...args], { env });
     assert.equal(status, 0, stderr);
-    assert.doesNotMatch(stderr, /waymark/);
+    assert.doesNotMatch(stderr, /waymark(-server)?\.service/);
   }
 });

@@ -81,14 +81,16 @@ export class Namespace {
     this.sh(`ip link set ${name} up`);
     this.renumber(addresses, name);
     // The kernel reports the carrier up to a second late.
-    this.sh(
-      `for _ in $(seq 200); do ip link show ${name} | grep -q 'state UP' && exit; sleep 0.02; done; exit 1`,
-    );
+    const patiently = (probe) => `for _ in $(seq 3000); do ${probe} && exit; sleep 0.02; done; exit 1`;
+    this.sh(patiently(`ip link show ${name} | grep -q 'state UP'`));
+    lan.sh(patiently(`bridge link show dev ${port} | grep -q 'state forwarding'`));
     return this;
   }
 
   renumber(addresses, name = "eth0") {
-    const additions = addresses.map((address) => `ip address add ${address} dev ${name}`);
+    const additions = addresses.map(
+      (address) => `ip address add ${address} dev ${name} ${address.includes(":") ? "nodad" : ""}`,
+    );
     this.sh([`ip address flush dev ${name} scope global`, ...additions].join("\n"));
   }
 
@@ -190,14 +192,13 @@ export class Member extends Profile {
     return { status, ...JSON.parse(stdout) };
   }
 
-  /** The keys of its replica, read without the agent. */
+  /** The keys of its replica, read without the agent; or, while that fails, what no other member has. */
   async keys() {
     const query = ["-readonly", "-cmd", ".timeout 10000", join(this.home, "waymark.db")];
     const { status, stdout, stderr } = await run("sqlite3", [
       ...query,
       "SELECT hex(key) FROM records ORDER BY 1",
     ]);
-    assert.equal(status, 0, stderr);
-    return stdout;
+    return status === 0 ? stdout : `${this.name}: ${stderr}`;
   }
 }

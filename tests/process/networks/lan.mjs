@@ -38,7 +38,6 @@ async function bystander(t, lan, address) {
     createInterface(process.stdin).on("line", (hex) => socket.send(Buffer.from(hex, "hex"), 7470, "239.255.74.70"));`,
   );
   return {
-    machine,
     send: (hex) => child.stdin.write(`${hex}\n`),
     from: (sender) =>
       [...child.output.matchAll(/^(\S+) (\S+)\n/gm)].filter((m) => m[1] === sender).map((m) => m[2]),
@@ -105,9 +104,11 @@ describe("on one LAN", { concurrency: true }, () => {
     await sleep(3000);
     assert.deepEqual(stranger.from("192.168.1.7"), []);
 
+    laptop.machine.sh("echo 1 > /proc/sys/net/ipv6/conf/all/disable_ipv6");
     await laptop.start();
     await arrives(desk, laptop, "quokka");
-    assert.equal(stranger.from("192.168.1.7")[0].length, 2 * 179, "a real question is answered");
+    const answer = await eventually("a real question is answered", () => stranger.from("192.168.1.7")[0]);
+    assert.equal(answer.length, 2 * 179);
     await eventually("it stops asking", () => laptop.machine.sh("ss -Huan") === "");
   });
 
@@ -181,8 +182,8 @@ describe("on one LAN", { concurrency: true }, () => {
   test("a card names no temporary or deprecated IPv6 address", async (t) => {
     const desk = new Member(t, "desk");
     desk.machine.plug(new Switch(), []).sh(`echo 2 > /proc/sys/net/ipv6/conf/eth0/use_tempaddr
-      ip address add 2a00:3::5/64 dev eth0 mngtmpaddr
-      ip address add 2a00:4::5/64 dev eth0 preferred_lft 0`);
+      ip address add 2a00:3::5/64 dev eth0 nodad mngtmpaddr
+      ip address add 2a00:4::5/64 dev eth0 nodad preferred_lft 0`);
     assert.match(desk.machine.sh("ip address"), /temporary/);
     assert.deepEqual((await desk.found("--listen", "*:7470")).addresses, ["[2a00:3::5]:7470"]);
   });
