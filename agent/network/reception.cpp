@@ -65,10 +65,8 @@ void Reception::end_move() {
 
 void Reception::listen(const Address& wanted) {
   Address address = wanted;
-  if (lookup_) {
-    os::Lookup done = *std::exchange(lookup_, std::nullopt);
-    address.host = done.take().front();
-  }
+  if (std::optional<os::Lookup> done = std::exchange(lookup_, std::nullopt))
+    address.host = done->take().front();
   if (listener_ &&
       (listener_->address() != address || (!address.wildcard() && !os::has_address(address.host)))) {
     listener_.reset();
