@@ -7,3 +7,7 @@ target_compile_definitions(waymark-tests PRIVATE FORMATS_FOLDER="${CMAKE_CURRENT
 # The code under test is optimised; the tests themselves only need to compile quickly.
 target_compile_options(waymark-tests PRIVATE -O0)
 target_link_libraries(waymark-tests PRIVATE waymark_lab Catch2::Catch2)
+
+add_library(waymark-tap MODULE tap/tap.cpp)
+set_target_properties(waymark-tap PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_link_libraries(waymark-tap PRIVATE PkgConfig::zmq ${CMAKE_DL_LIBS})

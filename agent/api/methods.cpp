@@ -56,6 +56,13 @@ constexpr Method kMethods[] = {
     {"outbox.add", api::add_to_outbox},
     {"outbox.approve", api::approve},
     {"outbox.discard", api::discard},
+    {"share", api::share},
+    {"ledger.list", api::list_ledger},
+    {"ledger.retract", api::retract},
+    {"scope.list", api::list_scope},
+    {"scope.add", api::widen_scope},
+    {"scope.remove", api::narrow_scope},
+    {"scope.propose", api::propose_scope},
 };
 
 }  // namespace
@@ -68,6 +75,11 @@ const Method* find_method(std::string_view name) {
 std::size_t Call::offset() const {
   const std::optional<JsonValue> given = params.find("offset");
   return given ? given->integer(0) : 0;
+}
+
+bool Call::flag(std::string_view name) const {
+  const std::optional<JsonValue> given = params.find(name);
+  return given && given->boolean();
 }
 
 std::size_t Call::limit() const {

@@ -19,6 +19,8 @@ struct Call {
   // The paging parameters.
   std::size_t offset() const;
   std::size_t limit() const;
+  // False if absent.
+  bool flag(std::string_view name) const;
 };
 
 struct Method {
@@ -90,6 +92,14 @@ Json list_outbox(const Call& call);
 Json add_to_outbox(const Call& call);
 Json approve(const Call& call);
 Json discard(const Call& call);
+Json share(const Call& call);
+Json list_ledger(const Call& call);
+Json retract(const Call& call);
+
+Json list_scope(const Call& call);
+Json widen_scope(const Call& call);
+Json narrow_scope(const Call& call);
+Json propose_scope(const Call& call);
 
 }  // namespace api
 }  // namespace waymark

@@ -14,6 +14,7 @@ void add_ranking_commands(const Command& waymark);
 void add_pool_commands(const Command& waymark);
 void add_scope_commands(const Command& pool);
 void add_outbox_commands(const Command& waymark);
+void add_ledger_commands(const Command& waymark);
 void add_site_commands(const Command& waymark);
 
 Option pool_param(const Command& command, const char* flag);

@@ -29,4 +29,11 @@ bool Console::confirm(const std::string& question) {
   return answer == "y" || answer == "Y" || answer == "yes";
 }
 
+std::ostream& Console::preamble() const { return json ? std::cerr : std::cout; }
+
+void Console::insist(const std::string& question) const {
+  if (!yes && !confirm(question))
+    throw std::runtime_error("nothing was changed; answer yes at the terminal, or add --yes");
+}
+
 }  // namespace waymark::cli

@@ -22,6 +22,10 @@ class Console {
 
   // Asks on the terminal. False without one.
   static bool confirm(const std::string& question);
+  // Where to show what a question is about: not amid JSON.
+  std::ostream& preamble() const;
+  // Throws unless there is a --yes, or a yes at the terminal.
+  void insist(const std::string& question) const;
 
  private:
   std::optional<Rpc> agent_;

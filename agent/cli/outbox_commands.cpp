@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <iostream>
+#include <algorithm>
 
 #include "cli/commands.hpp"
 #include "cli/show_mark.hpp"
@@ -13,6 +13,8 @@ enum class Decision : std::uint8_t { approve, discard };
 void show_outbox(std::ostream& out, const Json& list) {
   for (const Json& mark : list["marks"]) show_mark(out, mark);
   out << count(list["total"], "mark") << " waiting.\n";
+  if (std::ranges::any_of(list["marks"], [](const Json& mark) { return mark["automatic"] == true; }))
+    out << "`waymark outbox discard ID` keeps a mark from leaving by itself.\n";
 }
 
 void show_added(std::ostream& out, const Json& result) {
@@ -27,7 +29,7 @@ void show_decided(std::ostream& out, const Json& result) {
 // Shows the site's marks and returns the ids of those that the user said yes to.
 Json ids_for_site(Console& console, Decision decision, const Json& params) {
   const Json listed = console.call("outbox.list", params);
-  std::ostream& out = console.json ? std::cerr : std::cout;
+  std::ostream& out = console.preamble();
   Json ids = Json::array();
   for (const Json& mark : listed["marks"]) {
     if (decision == Decision::approve && !mark["flags"].empty()) continue;
@@ -38,10 +40,8 @@ Json ids_for_site(Console& console, Decision decision, const Json& params) {
     out << "Left out: " << counted(flagged, "flagged mark") << ", to be approved by id.\n";
   }
   const char* verb = decision == Decision::approve ? "Share" : "Discard";
-  if (ids.empty() || console.yes ||
-      Console::confirm(fmt::format("{} {}?", verb, counted(ids.size(), "mark"))))
-    return ids;
-  throw std::runtime_error("nothing was changed; answer yes at the terminal, or add --yes");
+  if (!ids.empty()) console.insist(fmt::format("{} {}?", verb, counted(ids.size(), "mark")));
+  return ids;
 }
 
 void decide(Console& console, Decision decision, Json params, const std::vector<std::string>& ids) {
@@ -57,9 +57,33 @@ void decide(Console& console, Decision decision, Json params, const std::vector<
                 show_decided);
 }
 
-}  // namespace
+void show_shared(std::ostream& out, const Json& mark) {
+  out << "Shared with " << text(mark["pool"]) << ". `waymark ledger` lists it, and can retract it.\n";
+}
 
-void add_scope_commands(const Command& /*pool*/) {}
+// Sends back the very texts that it showed.
+void share(Invocation& in) {
+  in.params["keywords"] = fmt::format("{}", fmt::join(in.words, " "));
+  in.params["dry_run"] = true;
+  const Json mark = in.console.call("share", in.params);
+  show_texts(in.console.preamble(), mark);
+  in.console.insist(fmt::format("Share this with {}, under your name?", text(mark["pool"])));
+  const Json shown{
+      {"pool", mark["pool"]}, {"url", mark["url"]}, {"keywords", mark["query"]}, {"title", mark["title"]}};
+  in.console.print(in.console.call("share", shown), show_shared);
+}
+
+void add_share_command(const Command& waymark) {
+  const Command command = waymark.add("share", "Share a page under keywords, with no search",
+                                      {"share https://cmake.org/cmake/help/latest/ cmake manual"}, share);
+  command.text("URL", "url", "The page").required();
+  command.words("KEYWORD", "What a colleague would search for").required();
+  command.text("--title", "title", "Its title (default: as you saw it)");
+  pool_param(command, "--pool").type("NAME");
+  command.yes();
+}
+
+}  // namespace
 
 void add_outbox_commands(const Command& waymark) {
   const Command outbox = waymark.add("outbox", "Review the marks that have not left this machine",
@@ -93,6 +117,7 @@ void add_outbox_commands(const Command& waymark) {
         .excludes(ids);
     verb.yes();
   }
+  add_share_command(waymark);
 }
 
 }  // namespace waymark::cli

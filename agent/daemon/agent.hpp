@@ -9,6 +9,7 @@
 #include "forget/janitor.hpp"
 #include "network/network.hpp"
 #include "search/indexer.hpp"
+#include "sharing/sharer.hpp"
 
 namespace waymark {
 
@@ -38,7 +39,8 @@ struct Agent {
         indexer(profile, folder),
         network(profile),
         janitor(profile, indexer, network),
-        fetcher(profile, indexer) {}
+        fetcher(profile, indexer),
+        sharer(profile, network) {}
 
   // Ends the process between two transactions. Nothing else needs an orderly end: a kill is as safe.
   [[noreturn]] void exit();
@@ -49,6 +51,7 @@ struct Agent {
   Network network;
   Janitor janitor;
   Fetcher fetcher;
+  Sharer sharer;
   std::mutex membership;                        // Held while founding or joining a pool.
   std::vector<std::weak_ptr<Client>> watchers;  // Of the settings. Guarded by the profile.
 };

@@ -1,9 +1,14 @@
 #include "extract/document.hpp"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+
+#include <algorithm>
 #include <system_error>
 
 #include "pages/texts.hpp"
 #include "text/clean.hpp"
+#include "text/words.hpp"
 
 namespace waymark {
 namespace {
@@ -12,6 +17,15 @@ constexpr std::chrono::seconds kParserTime{30};
 constexpr std::size_t kParserMemory = std::size_t{1} << 30;
 
 }  // namespace
+
+bool says_noindex(std::string_view directives) {
+  // "none" is also a value of this one.
+  const std::string plain =
+      absl::StrReplaceAll(absl::AsciiStrToLower(std::string(directives)),
+                          {{"max-image-preview:none", ""}, {"max-image-preview: none", ""}});
+  return std::ranges::any_of(split_words(plain),
+                             [](const std::string& word) { return word == "noindex" || word == "none"; });
+}
 
 std::string clean_lines(std::string_view text) {
   std::string lines;

@@ -14,12 +14,16 @@ struct Document {
   std::string title;
   std::string text;
   bool asks_for_password = false;
+  bool noindex = false;  // It asks search engines not to list it.
 };
 
 // Says why there is no text, in words for the user that hold nothing of the page.
 struct NoText : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+// Whether the value of a robots tag or header asks for that.
+bool says_noindex(std::string_view directives);
 
 // Without empty lines.
 std::string clean_lines(std::string_view text);

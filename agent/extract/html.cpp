@@ -61,6 +61,13 @@ bool is_hidden(const GumboElement& element) {
          style.find("visibility:hidden") != std::string::npos;
 }
 
+// For all robots, or for one, such as "googlebot".
+bool forbids_listing(const GumboElement& meta) {
+  const std::string name = attribute(meta, "name");
+  const GumboAttribute* content = gumbo_get_attribute(&meta.attributes, "content");
+  return (name == "robots" || name.ends_with("bot")) && content != nullptr && says_noindex(content->value);
+}
+
 struct Place {
   int depth = 0;
   bool read = true;
@@ -116,6 +123,7 @@ class Reader {
     const std::string tag = tag_of(element);
     const Place place = enter(element, tag, outer);
     document_.asks_for_password |= tag == "input" && attribute(element, "type") == "password";
+    document_.noindex |= tag == "meta" && forbids_listing(element);
     const char* edge = among(kInlineTags, tag) ? "" : (tag == "td" || tag == "th" ? " " : "\n");
     append(edge, outer);
     for (const void* child : std::span(element.children.data, element.children.length))
@@ -143,7 +151,7 @@ void filter_html() {
   std::ostringstream html;
   html << std::cin.rdbuf();
   const Document document = parse_html(html.view());
-  std::cout << (document.asks_for_password ? '1' : '0') << document.title << '\n' << document.text;
+  std::cout << document.asks_for_password << document.noindex << document.title << '\n' << document.text;
 }
 
 Document read_html(std::string_view bytes, const std::string& charset) {
@@ -154,10 +162,10 @@ Document read_html(std::string_view bytes, const std::string& charset) {
   const std::string html =
       to_utf8(bytes, !charset.empty() || declared.starts_with("utf-16") ? charset : declared);
   const std::string output = run_parser(os::sibling_program("waymark"), {"fetch", "--read-html"}, html);
-  const std::size_t end = output.find('\n', 1);
+  const std::size_t end = output.find('\n', 2);
   if (end == std::string::npos) throw NoText("it could not be read");
-  return {clean_text(output.substr(1, end - 1)), clean_lines(std::string_view(output).substr(end)),
-          output[0] == '1'};
+  return {clean_text(output.substr(2, end - 2)), clean_lines(std::string_view(output).substr(end)),
+          output[0] == '1', output[1] == '1'};
 }
 
 }  // namespace waymark

@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::size_t kHostsAtOnce = 4;
 constexpr int kTries = 3;
-constexpr long kTooManyRequests = 429;
-constexpr long kUnavailable = 503;
 
 // One page's fetch. The page may be blocked, hidden or forgotten at any moment, so each step asks again.
 class Errand {
@@ -27,7 +25,7 @@ class Errand {
     const std::optional<WantedPage> wanted = still_wanted(*profile_.lock());
     if (!wanted) return true;
     const Response response = timid_fetch(wanted->url, [&](const Url& url) { return objection(url); }, stop_);
-    const bool refused = response.status == kTooManyRequests || response.status == kUnavailable;
+    const bool refused = response.refused();
     const int refusals = schedule_.note_answer(response.url.host, refused, response.retry_after);
     if (stop_.stop_requested() || (refused && refusals < kTries)) return false;
     try {

@@ -67,6 +67,7 @@ Document read_body(const Response& response) {
 Document read_public_copy(const Response& response, const Url& url, std::string_view title) {
   if (!response.problem.empty()) throw NoText(response.problem);
   Document document = read_body(response);
+  document.noindex |= response.noindex;
   const bool brief = document.text.size() <= kLongestNotice;
   const bool moved = page_key(response.url) != page_key(url);
   const bool same_title = !title.empty() && !document.title.empty() && titles_agree(title, document.title);

@@ -2,8 +2,10 @@
 
 #include <curl/curl.h>
 
+#include <algorithm>
 #include <memory>
 #include <stdexcept>
+#include <vector>
 
 #include "extract/pdf.hpp"
 #include "fetch/global_address.hpp"
@@ -17,6 +19,7 @@ constexpr int kMaxRedirects = 5;
 constexpr long kConnectSeconds = 15;
 constexpr long kRequestSeconds = 60;
 constexpr long kOk = 200;
+constexpr long kFirstServerError = 500;
 constexpr std::size_t kMaxTextBodyBytes = std::size_t{8} << 20;
 
 struct Transfer {
@@ -97,6 +100,21 @@ std::string problem_of(const Transfer& transfer, CURLcode error, long status) {
   return error == CURLE_OK ? "" : curl_easy_strerror(error);
 }
 
+std::vector<std::string> header_values(CURL* handle, const char* name) {
+  std::vector<std::string> values;
+  for (curl_header* header = nullptr;
+       curl_easy_header(handle, name, values.size(), CURLH_HEADER, -1, &header) == CURLHE_OK;) {
+    values.emplace_back(header->value);
+  }
+  return values;
+}
+
+bool is_passing(const Transfer& transfer, CURLcode error, const Response& response) {
+  if (transfer.too_large || (transfer.refused_address && !transfer.opened_socket)) return false;
+  if (response.status == 0 || response.status == kOk) return error != CURLE_OK;
+  return response.refused() || response.status >= kFirstServerError;
+}
+
 // Returns where the answer redirects to, if it does.
 std::string request(const std::stop_token& stop, Response& response) {
   static const CURLcode initialized = curl_global_init(CURL_GLOBAL_DEFAULT);
@@ -112,11 +130,10 @@ std::string request(const std::stop_token& stop, Response& response) {
   response.problem = problem_of(transfer, error, response.status);
   response.content_type = text_of(handle.get(), CURLINFO_CONTENT_TYPE);
   response.body = std::move(transfer.body);
-  curl_header* location = nullptr;
-  const bool redirects =
-      response.status / 100 == 3 &&
-      curl_easy_header(handle.get(), "Location", 0, CURLH_HEADER, -1, &location) == CURLHE_OK;
-  return redirects ? location->value : "";
+  response.noindex = std::ranges::any_of(header_values(handle.get(), "X-Robots-Tag"), says_noindex);
+  response.passing = is_passing(transfer, error, response);
+  const std::vector<std::string> locations = header_values(handle.get(), "Location");
+  return response.status / 100 == 3 && !locations.empty() ? locations.front() : "";
 }
 
 std::optional<Url> resolve(const Url& base, const std::string& reference) {

@@ -19,6 +19,11 @@ struct Response {
   std::chrono::seconds retry_after{};
   std::string content_type;
   std::string body;
+  bool noindex = false;  // By a header.
+  bool passing = false;  // The problem is of the network or the moment, and not of the page.
+
+  // Whether the site asks to be left alone for a while.
+  bool refused() const { return status == 429 || status == 503; }
 };
 
 // Whether a URL may be requested, for all that the URL itself says.

@@ -2,6 +2,7 @@
 #include "activity/sessions.hpp"
 #include "activity/trail.hpp"
 #include "privacy/erasure.hpp"
+#include "privacy/ledger.hpp"
 
 namespace waymark {
 namespace {
@@ -62,6 +63,19 @@ std::set<SearchId> erase_rows(Database& db, const Selection& selection, const Er
   for_each("DELETE FROM outbox WHERE rowid = ?", erasure.outbox);
   // The latest first, which spares their children an update.
   for_each("DELETE FROM visits WHERE id = ?", std::vector(erasure.visits.rbegin(), erasure.visits.rend()));
+  // Another search may stand for the same mark, which is not to leave again by itself.
+  if (selection.for_good) {
+    for_each(
+        "INSERT OR IGNORE INTO held_back SELECT page, pool FROM ledger WHERE id = ? "
+        "AND EXISTS (SELECT 1 FROM visits WHERE page = ledger.page)",
+        erasure.ledger);
+  }
+  for_each("DELETE FROM held_back WHERE page = ?", erasure.unvisited);
+  for_each(
+      "UPDATE ledger SET search = NULL, time = NULL, page = NULL, query = NULL, url = NULL, title = NULL, "
+      "weight = NULL WHERE id = ?",
+      erasure.ledger);
+  for (const auto& [pool, marks] : erasure.shared) note_retracted(db, pool, marks);
   for_each("UPDATE visits SET via = '' WHERE id = ?", erasure.vias);
 
   std::set<SearchId> touched = erasure.touched;

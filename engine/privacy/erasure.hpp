@@ -30,6 +30,7 @@ struct Erasure {
   std::set<PageKey> texts;
   std::vector<PageKey> bookmarks;
   std::vector<std::int64_t> outbox;
+  std::vector<std::int64_t> ledger;                 // Rows that stay, without their text.
   std::map<PoolId, std::vector<RecordKey>> shared;  // For the pools to retract.
   std::set<SearchId> touched;                       // Searches whose marks may change.
   Erased counts;

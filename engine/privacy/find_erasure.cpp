@@ -17,6 +17,7 @@ class Finder {
     find_pages();
     find_bookmarks();
     find_marks();
+    find_sent_marks();
     find_stray_marks();
     found_.counts.searches = found_.searches.size();
     found_.counts.bookmarks = found_.bookmarks.size();
@@ -133,19 +134,35 @@ class Finder {
     ++found_.counts.retracted;
   }
 
+  // A mark under typed keywords has no search, and is of the moment when it was typed.
+  bool takes_mark(SearchId search, Instant time, PageKey page, std::string_view query,
+                  std::string_view url) const {
+    return goes(search) || readings_.contains({search, page}) || subjects_.has_url(url) ||
+           subjects_.has_query(query) || (search == SearchId{} && selection_.period.has(time));
+  }
+
+  void find_sent_marks() {
+    db_.each<std::int64_t, PoolId, SearchId, Instant, PageKey, std::string_view, std::string_view,
+             std::optional<RecordKey>>(
+        "SELECT id, pool, search, time, page, query, url, "
+        "(SELECT key FROM records WHERE pool = ledger.pool AND key = record) FROM ledger WHERE url IS NOT "
+        "NULL",
+        [&](std::int64_t row, PoolId pool, SearchId search, Instant time, PageKey page,
+            std::string_view query, std::string_view url, const std::optional<RecordKey>& record) {
+          if (!takes_mark(search, time, page, query, url)) return;
+          found_.ledger.push_back(row);
+          if (record) retract(pool, *record);
+        });
+  }
+
   void find_marks() {
     std::set<PageKey> proposed;
-    db_.each<std::int64_t, PoolId, SearchId, PageKey, std::string_view, std::string_view, bool,
-             std::optional<RecordKey>>(
-        "SELECT rowid, pool, search, page, query, url, state = 'waiting', "
-        "(SELECT key FROM records WHERE pool = outbox.pool AND key = record) FROM outbox",
-        [&](std::int64_t row, PoolId pool, SearchId search, PageKey page, std::string_view query,
-            std::string_view url, bool waits, const std::optional<RecordKey>& record) {
-          if (!goes(search) && !readings_.contains({search, page}) && !subjects_.has_url(url) &&
-              !subjects_.has_query(query))
-            return;
+    db_.each<std::int64_t, SearchId, Instant, PageKey, std::string_view, std::string_view, bool>(
+        "SELECT rowid, search, time, page, query, url, state = 'waiting' FROM outbox",
+        [&](std::int64_t row, SearchId search, Instant time, PageKey page, std::string_view query,
+            std::string_view url, bool waits) {
+          if (!takes_mark(search, time, page, query, url)) return;
           found_.outbox.push_back(row);
-          if (record) retract(pool, *record);
           if (waits) proposed.insert(page);
         });
     // A waiting entry may have stood for other searches too.
@@ -159,16 +176,20 @@ class Finder {
     }
   }
 
-  // A profile restored from a backup gets its later marks back from the pool, without their searches.
+  // A profile restored from a backup gets its later marks back from the pool, without their searches. So it
+  // does those of the member's other device, which did not happen in this one's period.
   void find_stray_marks() {
     const Span days{day_of(selection_.period.since), day_of(selection_.period.until)};
-    db_.each<PoolId, RecordKey, std::string>(
-        "SELECT pool, key, bytes FROM shared_marks CROSS JOIN records USING (id) "
-        "WHERE key NOT IN (SELECT record FROM outbox WHERE record IS NOT NULL)",
-        [&](PoolId pool, const RecordKey& key, const std::string& bytes) {
-          const Mark mark = reread_mark(bytes).value_or(Mark());
-          if (days.has(day_of(key)) || subjects_.has_url(mark.url.text()) || subjects_.has_query(mark.query))
-            retract(pool, key);
+    db_.each<PoolId, PoolKey, std::string_view, bool>(
+        "SELECT pool, pools.key, bytes, here FROM shared_marks CROSS JOIN records USING (id) "
+        "JOIN pools ON pools.id = pool WHERE NOT EXISTS "
+        "(SELECT 1 FROM ledger WHERE pool = records.pool AND record = records.key AND sent IS NOT NULL)",
+        [&](PoolId pool, const PoolKey& key, std::string_view bytes, bool here) {
+          const Record record = reread_record(key, bytes).value_or(Record());
+          const Mark* mark = std::get_if<Mark>(&record.content);
+          if (mark != nullptr && ((here && days.has(record.by.day)) || subjects_.has_url(mark->url.text()) ||
+                                  subjects_.has_query(mark->query)))
+            retract(pool, record.key);
         });
   }
 

@@ -10,13 +10,14 @@ namespace {
 template <class... Arguments>
 std::vector<OutboxMark> select(Database& db, Sql sql, const Arguments&... arguments) {
   std::vector<OutboxMark> marks;
-  for (auto& [id, time, site, query, url, title, weight] :
-       db.rows<std::string, Instant, std::string, std::string, std::string, std::string, int>(sql,
-                                                                                              arguments...)) {
+  for (auto& [id, time, site, query, url, title, weight, search] :
+       db.rows<std::string, Instant, std::string, std::string, std::string, std::string, int, SearchId>(
+           sql, arguments...)) {
     marks.push_back({std::move(id),
                      time,
                      std::move(site),
-                     {std::move(query), parse_url(url).value_or(Url()), std::move(title), weight}});
+                     {std::move(query), parse_url(url).value_or(Url()), std::move(title), weight},
+                     search});
   }
   return marks;
 }
@@ -60,7 +61,7 @@ void Outbox::propose(SearchId search) {
         "time = excluded.time, url = excluded.url, site = excluded.site, title = excluded.title, "
         "weight = excluded.weight "
         "WHERE state = 'waiting' AND (search = excluded.search OR abs(excluded.weight) > abs(weight))",
-        to_hex(view(draw<6>(random_))), pool_.id(), search, time, page, query, url, site, title, weight);
+        new_id(), pool_.id(), search, time, page, query, url, site, title, weight);
   }
 }
 
@@ -72,11 +73,11 @@ std::int64_t Outbox::add_since(Instant since) {
 }
 
 std::vector<OutboxMark> Outbox::list(const std::string& site, std::size_t offset, std::size_t limit) const {
-  return select(
-      db_,
-      "SELECT id, time, site, query, url, title, weight FROM outbox WHERE pool = ? AND state = 'waiting' "
-      "AND ? IN ('', site) ORDER BY time DESC, weight DESC, rowid LIMIT ? OFFSET ?",
-      pool_.id(), site, limit, offset);
+  return select(db_,
+                "SELECT id, time, site, query, url, title, weight, search FROM outbox WHERE pool = ? AND "
+                "state = 'waiting' "
+                "AND ? IN ('', site) ORDER BY time DESC, weight DESC, rowid LIMIT ? OFFSET ?",
+                pool_.id(), site, limit, offset);
 }
 
 std::int64_t Outbox::count(const std::string& site) const {
@@ -86,10 +87,11 @@ std::int64_t Outbox::count(const std::string& site) const {
 }
 
 OutboxMark Outbox::waiting(const std::string& id) const {
-  std::vector<OutboxMark> found = select(db_,
-                                         "SELECT id, time, site, query, url, title, weight FROM outbox "
-                                         "WHERE id = ? AND +pool = ? AND state = 'waiting'",
-                                         id, pool_.id());
+  std::vector<OutboxMark> found =
+      select(db_,
+             "SELECT id, time, site, query, url, title, weight, search FROM outbox "
+             "WHERE id = ? AND +pool = ? AND state = 'waiting'",
+             id, pool_.id());
   if (found.empty()) {
     throw std::invalid_argument("no mark \"" + clean_text(id, kMaxNameBytes) + "\" waits in the outbox of " +
                                 pool_.settings().name + "; it may have changed since it was listed");
@@ -98,18 +100,54 @@ OutboxMark Outbox::waiting(const std::string& id) const {
 }
 
 void Outbox::approve(std::span<const std::string> ids, Instant now) {
-  std::vector<Record> records;
-  for (const std::string& id : ids) {
-    OutboxMark entry = waiting(id);
-    records.push_back(pool_.seal_mark(std::move(entry.mark), day_of(entry.time), now));
-    db_.run("UPDATE outbox SET state = 'shared', record = ? WHERE id = ?", records.back().key, id);
-  }
-  pool_.publish(std::move(records));
+  std::vector<OutboxMark> entries;
+  entries.reserve(ids.size());
+  for (const std::string& id : ids) entries.push_back(waiting(id));
+  send(entries, Way::approved, now);
 }
 
 void Outbox::discard(std::span<const std::string> ids) {
-  for (const std::string& id : ids)
-    db_.run("UPDATE outbox SET state = 'discarded' WHERE id = ?", waiting(id).id);
+  for (const std::string& id : ids) {
+    hold_back(db_, pool_.id(), page_key(waiting(id).mark.url));
+    db_.run("UPDATE outbox SET state = 'discarded' WHERE id = ?", id);
+  }
+}
+
+void Outbox::check_shareable(const Mark& mark) const {
+  if (rules_.blocks(mark.url.host)) {
+    throw std::invalid_argument(mark.url.host + " is blocked; `waymark sites unblock` comes first");
+  }
+  if (db_.count("SELECT 1 FROM ledger JOIN records ON records.pool = ledger.pool AND key = record "
+                "WHERE ledger.pool = ? AND page = ? AND query = ? AND weight > 0 LIMIT 1",
+                pool_.id(), page_key(mark.url), mark.query) != 0) {
+    throw std::invalid_argument("you have shared this page under these words already; see `waymark ledger`");
+  }
+}
+
+void Outbox::share(const Mark& mark, Instant now) {
+  check_shareable(mark);
+  const OutboxMark entry{new_id(), now, mark.url.host, mark};
+  db_.run(
+      "INSERT OR REPLACE INTO outbox (id, pool, state, search, time, page, query, url, site, title, weight) "
+      "VALUES (?, ?, 'waiting', 0, ?, ?, ?, ?, ?, ?, ?)",
+      entry.id, pool_.id(), now, page_key(mark.url), mark.query, mark.url.text(), entry.site, mark.title,
+      mark.weight);
+  send({&entry, 1}, Way::typed, now);
+}
+
+void Outbox::send(std::span<const OutboxMark> entries, Way way, Instant now) {
+  std::vector<Record> records;
+  records.reserve(entries.size());
+  for (const OutboxMark& entry : entries) {
+    const RecordKey& key = records.emplace_back(pool_.seal_mark(entry.mark, day_of(entry.time), now)).key;
+    if (db_.run("UPDATE outbox SET state = 'shared', record = ?, public_query = '', public_title = '' "
+                "WHERE id = ? AND state = 'waiting'",
+                key, entry.id) == 0) {
+      throw std::invalid_argument("a mark was named twice");
+    }
+    note_sent(db_, pool_.id(), key, {entry.mark, entry.search, entry.time, way}, now);
+  }
+  pool_.publish(std::move(records));
 }
 
 void Outbox::drop_blocked_sites() {
@@ -122,7 +160,7 @@ void Outbox::drop_blocked_sites() {
 std::vector<SearchId> Outbox::shared_searches(std::size_t limit) const {
   std::vector<SearchId> searches;
   db_.each<SearchId>(
-      "SELECT DISTINCT search FROM outbox WHERE pool = ? AND state = 'shared' "
+      "SELECT DISTINCT search FROM ledger WHERE pool = ? AND NOT retracted "
       "AND EXISTS (SELECT 1 FROM shown_searches WHERE id = search) ORDER BY time DESC LIMIT ?",
       [&](SearchId search) { searches.push_back(search); }, pool_.id(), limit);
   return searches;

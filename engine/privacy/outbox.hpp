@@ -1,4 +1,4 @@
-// Marks that wait for a member's yes. An entry's id stands for its query, URL, title and verdict: if any of
+// Marks that have not left. An entry's id stands for its query, URL, title and verdict: if any of
 // them changes it gets a new one, so an approval never covers text that was not seen.
 #pragma once
 
@@ -9,6 +9,7 @@
 
 #include "activity/event.hpp"
 #include "pool/pool.hpp"
+#include "privacy/ledger.hpp"
 #include "privacy/recording.hpp"
 
 namespace waymark {
@@ -18,6 +19,7 @@ struct OutboxMark {
   Instant time;
   std::string site;
   Mark mark;
+  SearchId search{};
 };
 
 // A view of one pool's outbox. Its callers hold a transaction to change it.
@@ -37,18 +39,26 @@ class Outbox {
   std::vector<OutboxMark> list(const std::string& site, std::size_t offset, std::size_t limit) const;
   std::int64_t count(const std::string& site = "") const;
 
-  // The only way in which a mark becomes a record. Both throw if an id is not waiting.
+  // These three throw if an id is not waiting.
+  OutboxMark waiting(const std::string& id) const;
   void approve(std::span<const std::string> ids, Instant now);
   void discard(std::span<const std::string> ids);
 
+  // Shares a page under typed keywords. Both throw if its site is blocked, or the same is shared already.
+  void check_shareable(const Mark& mark) const;
+  void share(const Mark& mark, Instant now);
+
+  // The only way in which a mark becomes a record: each entry leaves as given here, and enters the ledger.
+  void send(std::span<const OutboxMark> entries, Way way, Instant now);
+
   void drop_blocked_sites();
 
-  // The latest searches that have had a mark shared.
+  // The latest searches that have a mark shared.
   std::vector<SearchId> shared_searches(std::size_t limit) const;
 
  private:
   void propose(SearchId search);
-  OutboxMark waiting(const std::string& id) const;
+  std::string new_id() const { return to_hex(view(draw<6>(random_))); }
 
   Database& db_;
   Pool& pool_;

@@ -6,12 +6,17 @@
 
 #include <algorithm>
 
+#include "privacy/subjects.hpp"
+#include "text/words.hpp"
+
 namespace waymark {
 namespace {
 
 constexpr auto kNone = std::string_view::npos;
 constexpr std::size_t kMaxDigitsInARow = 7;
-constexpr std::size_t kMaxDigitsInGroups = 8;  // A date has this many; a phone or card number has more.
+constexpr std::size_t kMaxDigitsInGroups = 8;   // A date has this many; a phone or card number has more.
+constexpr std::ptrdiff_t kMaxDigitsOfAnId = 8;  // Forums count their threads.
+constexpr std::ptrdiff_t kMaxDigitsBySlug = 12;
 constexpr std::size_t kMaxWordLetters = 40;
 constexpr std::size_t kShortestToken = 16;
 constexpr std::size_t kMaxParameters = 4;
@@ -51,6 +56,45 @@ bool has_long_number(std::string_view text) {
   return false;
 }
 
+// Without the numbers by which sites tell articles apart, as in /questions/12345678 and
+// /360012345678-how-to-print. Those that follow another number stay, as they may be one in groups.
+std::string without_page_numbers(const std::string& path) {
+  std::string rest;
+  for (const std::string& segment : split(path, "/")) {
+    const Strings parts = split(segment, "-");
+    const auto is_number = [](const std::string& part) { return absl::ascii_isdigit(part.front()); };
+    const auto numbers = std::ranges::count_if(parts, is_number);
+    const std::ptrdiff_t most = std::ssize(parts) - numbers >= 2 ? kMaxDigitsBySlug : kMaxDigitsOfAnId;
+    const bool counts_pages = numbers == 1 && std::ranges::count_if(segment, absl::ascii_isdigit) <= most;
+    if (!counts_pages) rest.append(segment).push_back('/');
+  }
+  return rest;
+}
+
+// Likewise, for item?id=12345678.
+std::string without_id(const std::string& parameters) {
+  std::string rest;
+  for (const std::string& parameter : split(parameters, "?&#")) {
+    if (!parameter.starts_with("id=") ||
+        std::ranges::count_if(parameter, absl::ascii_isdigit) > kMaxDigitsOfAnId)
+      rest.append(parameter).push_back('&');
+  }
+  return rest;
+}
+
+// As WebGL2RenderingContext is: most of it lies in parts that are as long as words.
+bool is_made_of_words(std::string_view run) {
+  constexpr std::size_t kShortestWord = 4;
+  std::size_t in_words = 0;
+  for (const std::string_view part : identifier_parts(run)) {
+    const bool word = part.size() >= kShortestWord && part.size() < kShortestToken &&
+                      std::ranges::all_of(part.substr(1), absl::ascii_islower) &&
+                      part.find_first_of("aeiouyAEIOU") != kNone;
+    in_words += word ? part.size() : 0;
+  }
+  return 3 * in_words >= 2 * run.size();
+}
+
 // Words and identifiers change between letters, capitals and digits a few times; random strings keep
 // changing.
 bool looks_random(std::string_view run) {
@@ -70,7 +114,11 @@ bool looks_random(std::string_view run) {
       std::ranges::all_of(run, [](char c) { return absl::ascii_isxdigit(c) || c == '-'; });
   const bool key_like = run.size() >= 20 && std::ranges::any_of(run, absl::ascii_isdigit) &&
                         std::ranges::all_of(run, absl::ascii_isalnum);
-  return run.size() >= kShortestToken && (hexadecimal || key_like || changes * 4 > run.size());
+  const auto often = [&](auto is_kind) { return 4 * std::ranges::count_if(run, is_kind) >= std::ssize(run); };
+  const bool mixed = std::ranges::all_of(run, absl::ascii_isalnum) && often(absl::ascii_isupper) &&
+                     often(absl::ascii_islower);
+  return run.size() >= kShortestToken && (hexadecimal || key_like || mixed || changes * 4 > run.size()) &&
+         !is_made_of_words(run);
 }
 
 bool has_token(std::string_view text) {
@@ -85,9 +133,9 @@ bool has_token(std::string_view text) {
   return false;
 }
 
-// "password=hunter2", "token: abc" or "user:pass@host".
+// "password=hunter2", "token: abc" or "user:pass@host", but not stop_token::stop_requested.
 bool has_credential(std::string_view text) {
-  const std::string lower = absl::AsciiStrToLower(std::string(text));
+  const std::string lower = absl::StrReplaceAll(absl::AsciiStrToLower(std::string(text)), {{"::", "."}});
   return std::ranges::any_of(kSecretNames,
                              [&](std::string_view name) {
                                return lower.find(std::string(name) + '=') != kNone ||
@@ -98,15 +146,17 @@ bool has_credential(std::string_view text) {
          });
 }
 
-void screen_text(std::string_view part, std::string_view text, Strings& flags) {
+void screen_text(std::string_view part, std::string_view text, std::string_view numbers, Strings& flags) {
   const auto flag = [&](bool found, std::string_view what) {
     if (found) flags.push_back(std::string("the ").append(part).append(" has ").append(what));
   };
   flag(has_mail_address(text), "a mail address");
   flag(has_credential(text), "a password or key");
-  flag(has_long_number(text), "a long number");
+  flag(has_long_number(numbers), "a long number");
   flag(has_token(text), "a random-looking token");
 }
+
+}  // namespace
 
 bool is_private_host(const std::string& host) {
   // No top-level domain ends in a digit, so those are IPv4 addresses.
@@ -115,17 +165,17 @@ bool is_private_host(const std::string& host) {
                              [&](std::string_view ending) { return host.ends_with(ending); });
 }
 
-}  // namespace
-
-std::vector<std::string> screen(std::string_view query, const Url& url, std::string_view title) {
+std::vector<std::string> screen(std::string_view query, const Url& url, std::string_view title,
+                                bool internal) {
   Strings flags;
-  screen_text("query", query, flags);
-  screen_text("title", title, flags);
-  const std::string rest = url.path + '?' + url.query + '#' + url.fragment;
-  screen_text("URL", absl::StrReplaceAll(rest, {{"%40", "@"}, {"%3A", ":"}, {"%3D", "="}, {"%20", " "}}),
-              flags);
-  if (is_private_host(url.host)) flags.emplace_back("the site is local or has no public name");
-  if (!url.port.empty()) flags.emplace_back("the site has an unusual port");
+  screen_text("query", query, query, flags);
+  screen_text("title", title, title, flags);
+  // Twice, for a URL inside a parameter.
+  const std::string path = unescape(unescape(url.path));
+  const std::string rest = unescape(unescape('?' + url.query + '#' + url.fragment));
+  screen_text("URL", path + rest, without_page_numbers(path) + without_id(rest), flags);
+  if (!internal && is_private_host(url.host)) flags.emplace_back("the site is local or has no public name");
+  if (!internal && !url.port.empty()) flags.emplace_back("the site has an unusual port");
   if (split(url.query, "&").size() > kMaxParameters) flags.emplace_back("the URL has many parameters");
   const Strings parts = split(absl::AsciiStrToLower(url.path + '/' + url.fragment), "/.?!");
   if (const auto part = std::ranges::find_first_of(parts, kPrivateParts); part != parts.end()) {

@@ -25,20 +25,6 @@ constexpr std::string_view kQueryNames[] = {"k", "keyword", "keywords",     "p",
 constexpr std::size_t kShortestUnnamedQuery = 12;
 constexpr int kMaxNesting = 2;
 
-std::string decode(std::string_view value) {
-  std::string plain;
-  for (std::size_t at = 0; at < value.size(); ++at) {
-    unsigned char byte = value[at] == '+' ? ' ' : value[at];
-    if (byte == '%' && at + 2 < value.size() && absl::ascii_isxdigit(value[at + 1]) &&
-        absl::ascii_isxdigit(value[at + 2])) {
-      std::from_chars(&value[at + 1], &value[at + 1] + 2, byte, 16);
-      at += 2;
-    }
-    plain += static_cast<char>(byte);
-  }
-  return plain;
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): at most kMaxNesting deep.
 void add_queries(std::string_view url, int nesting, std::vector<QueryKey>& queries) {
   for (std::size_t start = url.find_first_of("?#"); start != kNone;) {
@@ -47,7 +33,7 @@ void add_queries(std::string_view url, int nesting, std::vector<QueryKey>& queri
     start = end;
     const std::size_t equals = parameter.find('=');
     if (equals == kNone) continue;
-    const std::string value = decode(parameter.substr(equals + 1));
+    const std::string value = unescape(parameter.substr(equals + 1));
     if (value.size() >= kShortestUnnamedQuery ||
         std::ranges::find(kQueryNames, parameter.substr(0, equals)) != std::end(kQueryNames)) {
       queries.push_back(query_key(value));
@@ -66,6 +52,20 @@ std::string_view host_in(std::string_view url) {
 }
 
 }  // namespace
+
+std::string unescape(std::string_view value) {
+  std::string plain;
+  for (std::size_t at = 0; at < value.size(); ++at) {
+    unsigned char byte = value[at] == '+' ? ' ' : value[at];
+    if (byte == '%' && at + 2 < value.size() && absl::ascii_isxdigit(value[at + 1]) &&
+        absl::ascii_isxdigit(value[at + 2])) {
+      std::from_chars(&value[at + 1], &value[at + 1] + 2, byte, 16);
+      at += 2;
+    }
+    plain += static_cast<char>(byte);
+  }
+  return plain;
+}
 
 std::string composed_query(std::string_view query) {
   UErrorCode error = U_ZERO_ERROR;

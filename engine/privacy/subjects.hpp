@@ -20,6 +20,9 @@ std::string composed_query(std::string_view query);
 enum class QueryKey : std::int64_t {};
 QueryKey query_key(std::string_view query);
 
+// A part of a URL with its escapes undone, and a space for each "+".
+std::string unescape(std::string_view value);
+
 // The queries that a URL may carry in its parameters, or in those of a URL inside it.
 std::vector<QueryKey> queries_in(std::string_view url);
 

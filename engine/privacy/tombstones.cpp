@@ -79,6 +79,12 @@ bool Tombstones::cover_url(const Url& url, std::optional<Instant> time) const {
          (any(Kind::page) && cover(Kind::page, static_cast<std::int64_t>(page_key(url)), time));
 }
 
+bool Tombstones::name(PageKey page) const { return cover(Kind::page, static_cast<std::int64_t>(page), {}); }
+
+bool Tombstones::name(QueryKey query) const {
+  return cover(Kind::query, static_cast<std::int64_t>(query), {});
+}
+
 bool Tombstones::cover_bookmark(const Url& url, std::optional<Instant> time) const {
   return cover_all_but_page(url, time) ||
          (any(Kind::page) && db_.count("SELECT 1 FROM forgotten WHERE kind = 'page' AND subject = ? AND "

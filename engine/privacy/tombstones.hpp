@@ -43,6 +43,9 @@ class Tombstones {
   // What has no time is covered by any tombstone of its page or site.
   bool cover_url(const Url& url, std::optional<Instant> time) const;
   bool cover_bookmark(const Url& url, std::optional<Instant> time) const;
+  // Whether this very page or query was forgotten, at whatever time.
+  bool name(PageKey page) const;
+  bool name(QueryKey query) const;
 
  private:
   using Kind = Tombstone::Kind;

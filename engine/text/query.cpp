@@ -43,8 +43,10 @@ ParsedQuery parse(std::string_view query) {
 
 }  // namespace
 
+std::string query_subject(std::string_view query) { return parse(query).subject; }
+
 std::vector<std::string> content_words(std::string_view query) {
-  std::vector<std::string> words = split_words(parse(query).subject);
+  std::vector<std::string> words = split_words(query_subject(query));
   if (!std::ranges::all_of(words, is_stop_word)) std::erase_if(words, is_stop_word);
   return words;
 }

@@ -15,7 +15,10 @@ using Terms = absl::InlinedVector<Term, 6>;  // Sorted and distinct.
 
 inline constexpr std::size_t kMaxTerms = 32;
 
-// Excluded words and filters such as site: are not among them; stop words are only if there is nothing else.
+// The query without its operators, excluded words and filters such as site:.
+std::string query_subject(std::string_view query);
+
+// The words of that. Stop words are among them only if there is nothing else.
 std::vector<std::string> content_words(std::string_view query);
 
 // Those of the first kMaxTerms content words.

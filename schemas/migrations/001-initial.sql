@@ -270,7 +270,7 @@ CREATE TABLE outbox (
   id TEXT NOT NULL UNIQUE,
   pool INTEGER NOT NULL REFERENCES pools ON DELETE CASCADE,
   state TEXT NOT NULL CHECK (state IN ('waiting', 'shared', 'discarded')),
-  search INTEGER NOT NULL,
+  search INTEGER NOT NULL, -- 0 for typed keywords.
   time INTEGER NOT NULL,
   page INTEGER NOT NULL,
   query TEXT NOT NULL,
@@ -278,8 +278,54 @@ CREATE TABLE outbox (
   site TEXT NOT NULL,
   title TEXT NOT NULL,
   weight INTEGER NOT NULL,
-  record BLOB -- The key of the record that left.
+  record BLOB, -- The key of the record that left.
+  reason TEXT NOT NULL DEFAULT '', -- Why it failed a check for leaving by itself.
+  checked INTEGER, -- When it passed them all,
+  compared INTEGER NOT NULL DEFAULT 0, -- against this row of `texts` or none,
+  public_query TEXT NOT NULL DEFAULT '', -- and in what form.
+  public_title TEXT NOT NULL DEFAULT '',
+  problem TEXT NOT NULL DEFAULT '' -- Why the last fetch failed, if another will follow.
 ) STRICT;
 CREATE UNIQUE INDEX outbox_once ON outbox (pool, page, query, weight > 0);
 CREATE INDEX outbox_by_search ON outbox (search);
 CREATE INDEX outbox_by_state ON outbox (pool, state, time);
+CREATE TRIGGER outbox_reworded AFTER UPDATE OF id ON outbox WHEN new.id != old.id
+  BEGIN UPDATE outbox SET reason = '', checked = NULL, public_query = '', public_title = '', problem = '' WHERE id = new.id; END;
+
+-- The hosts whose marks may leave by themselves, or, if internal, never may.
+CREATE TABLE scopes (
+  pool INTEGER NOT NULL REFERENCES pools ON DELETE CASCADE,
+  host TEXT NOT NULL,
+  internal INTEGER NOT NULL,
+  since INTEGER NOT NULL, -- It covers the searches from this time on
+  last_visit INTEGER NOT NULL, -- that were stored after this visit, so that a wrong clock does not widen it.
+  PRIMARY KEY (pool, host)
+) STRICT, WITHOUT ROWID;
+
+-- The pages for which a mark was discarded or taken back. A row goes with its page's last visit.
+CREATE TABLE held_back (
+  page INTEGER NOT NULL,
+  pool INTEGER NOT NULL REFERENCES pools ON DELETE CASCADE,
+  PRIMARY KEY (page, pool)
+) STRICT, WITHOUT ROWID;
+
+-- Every mark that has left under one's name.
+CREATE TABLE ledger (
+  id INTEGER PRIMARY KEY,
+  pool INTEGER NOT NULL REFERENCES pools ON DELETE CASCADE,
+  record BLOB NOT NULL,
+  way TEXT NOT NULL CHECK (way IN ('approved', 'automatic', 'typed', 'restored', 'elsewhere')),
+  retracted INTEGER NOT NULL DEFAULT 0,
+  sent INTEGER, -- Null unless this profile sent it; the text of the others is in `records` alone.
+  search INTEGER, -- From here on as in `outbox`, but as it left. Null once forgotten.
+  time INTEGER,
+  page INTEGER,
+  query TEXT,
+  url TEXT,
+  title TEXT,
+  weight INTEGER,
+  UNIQUE (pool, record)
+) STRICT;
+CREATE INDEX ledger_retracted ON ledger (page) WHERE retracted;
+CREATE TRIGGER signed_again AFTER UPDATE OF record ON outbox WHEN old.record IS NOT NULL AND new.record IS NOT NULL
+  BEGIN UPDATE OR REPLACE ledger SET record = new.record WHERE pool = old.pool AND record = old.record; END;

@@ -139,6 +139,10 @@ TEST_CASE("the screen flags what looks private") {
       {"q", "https://a.example/3f2504e0-4f89-11d3-9a0c-0305e82c3301", "", "URL has a random-looking token"},
       {"q", "https://a.example/?to=me%40example.org", "", "URL has a mail address"},
       {"q", "https://a.example/account/settings", "", "\"account\""},
+      {"q", "https://a.example/?next=%3Fto%3Dme%2540example.org", "", "URL has a mail address"},
+      {"q", "https://a.example/people/5551234567", "", "URL has a long number"},
+      {"q", "https://a.example/call-me-on-555-123-4567", "", "URL has a long number"},
+      {"q", "https://a.example/12345678x123456789012", "", "URL has a long number"},
       {"q", "http://wiki/page", "", "local"},
       {"q", "http://192.168.0.1/", "", "local"},
       {"q", "https://git.corp/", "", "local"},
@@ -156,6 +160,8 @@ TEST_CASE("the screen passes ordinary searches") {
       {"ERR_SSL_PROTOCOL_ERROR chrome 120",
        "https://blog.example/2026-01-05/how-to-fix-the-ssl-protocol-error"},
       {"npm install react@18.2.0 @types/node", "https://www.npmjs.com/package/@types/node"},
+      {"WebGL2RenderingContext", "https://answers.example/questions/53270520/how-to-draw"},
+      {"std::stop_token::stop_requested", "https://help.example/articles/360012345678-stopping-threads"},
       {"std::vector reserve", "https://en.cppreference.com/w/cpp/container/vector/reserve"},
   }));
   CHECK(screen(query, url(address), query) == Strings{});

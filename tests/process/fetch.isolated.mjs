@@ -2,27 +2,18 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { createServer as createSecureServer } from "node:https";
-import { networkInterfaces, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { Host } from "../support/host.mjs";
+import { buildNetwork, GLOBAL } from "../support/isolated.mjs";
 import { pdf } from "../support/pdf.mjs";
 import { Profile, until } from "../support/profile.mjs";
 import { search } from "../support/searches.mjs";
 
-const GLOBAL = "11.22.33.44";
 const PUBLIC = {
   six: "2a00:1::1",
   ...Object.fromEntries([..."abcdefghijklmnop"].map((name) => [name, GLOBAL])),
@@ -36,22 +27,11 @@ const PRIVATE = {
 };
 const LOCAL = { loop: "127.0.0.1", loop6: "::1", mapped: "::ffff:10.0.0.5" };
 
-function buildNetwork() {
-  assert.deepEqual(networkInterfaces(), {}, "this must run in a new network namespace");
-  const env = { PATH: `${process.env.PATH}:/usr/sbin:/sbin` };
-  execFileSync("ip", ["link", "set", "lo", "up"], { env });
-  for (const address of new Set(Object.values({ ...PUBLIC, ...PRIVATE }))) {
-    execFileSync("ip", ["address", "add", address, "dev", "lo"], { env });
-  }
-  const folder = mkdtempSync(join(tmpdir(), "waymark-test-"));
-  const hosts = Object.entries({ ...PUBLIC, ...PRIVATE, ...LOCAL }).map(
-    ([name, address]) => `${address} ${name}.example\n`,
-  );
-  writeFileSync(join(folder, "hosts"), hosts.join(""));
-  execFileSync("mount", ["--bind", join(folder, "hosts"), "/etc/hosts"], { env });
-  rmSync(folder, { recursive: true });
-}
-buildNetwork();
+const HOSTS = Object.entries({ ...PUBLIC, ...PRIVATE, ...LOCAL }).map(([name, at]) => [
+  `${name}.example`,
+  at,
+]);
+buildNetwork(Object.fromEntries(HOSTS), Object.values({ ...PUBLIC, ...PRIVATE }));
 
 const answer = (status, headers, body) => (response) => response.writeHead(status, headers).end(body);
 const html = (body) => answer(200, { "content-type": "text/html" }, body);

@@ -4,11 +4,12 @@ import type { State } from "../shared/messages";
 import { count } from "../shared/text";
 import { AgentProblem, agentStatus, ask, Heading, useLoaded } from "./common/screen";
 import { PageTextNote } from "./page-text-note";
+import { SharePage } from "./share-page";
 import "./popup.css";
 
-async function loadState(): Promise<State> {
+async function loadState(): Promise<State & { tab?: chrome.tabs.Tab }> {
   const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
-  return ask("state", { url: tab?.url, tab: tab?.id });
+  return { ...(await ask("state", { url: tab?.url, tab: tab?.id })), tab };
 }
 
 function Setting(props: { id: string; name: string; detail: string; action: string; onClick(): void }) {
@@ -71,6 +72,8 @@ function Popup() {
   const hidden = status.value?.hidden ?? 0;
   const pools = status.value?.pools ?? [];
   const waiting = pools.reduce((sum, pool) => sum + pool.waiting, 0);
+  const members = pools.filter(({ state }) => state === "member").map(({ name }) => name);
+  const page = state.value?.site?.blocked === false ? state.value.tab : undefined;
   return (
     <main>
       <Heading>Waymark</Heading>
@@ -83,6 +86,9 @@ function Popup() {
         </p>
       )}
       {state.value && <Settings state={state.value} reload={state.reload} />}
+      {page?.url && members.length > 0 && (
+        <SharePage url={page.url} title={page.title ?? ""} pools={members} />
+      )}
       <AgentProblem of={status} />
       {state.value && <Backlog state={state.value} reachable={status.value !== undefined} />}
       {pools

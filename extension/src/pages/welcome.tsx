@@ -41,11 +41,12 @@ function Terms() {
         </p>
       </section>
       <section class="panel">
-        <h2>Nothing is shared until you approve it</h2>
+        <h2>Nothing is shared until you say so</h2>
         <p>
           If you join a pool, Waymark proposes <em>marks</em>: this page served, or failed, this query. Each
-          waits in your outbox until you approve it, and then goes to that pool under your name. A search
-          engine can see that its results moved, but cannot read who moved them or why.
+          waits in your outbox until you approve it, and then goes to that pool under your name. For sites
+          that you choose, public pages can go without asking. A search engine can see that its results moved,
+          but cannot read who moved them or why.
         </p>
       </section>
     </>

@@ -2,9 +2,12 @@ import type { Api } from "../../generated/api";
 
 export type {
   Event as ActivityEvent,
+  LedgerMark,
   OutboxMark,
   Pool,
   RankedResult,
+  Scope,
+  ScopeHost,
   Settings,
   ShownResult,
   VisitEvent,

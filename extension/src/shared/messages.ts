@@ -110,6 +110,12 @@ export const SCREEN_METHODS = [
   "outbox.list",
   "outbox.approve",
   "outbox.discard",
+  "share",
+  "ledger.list",
+  "ledger.retract",
+  "scope.list",
+  "scope.add",
+  "scope.remove",
   "history.hidden",
   "history.decide",
 ] as const satisfies Method[];

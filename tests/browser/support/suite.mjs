@@ -5,8 +5,8 @@ import { Desk } from "./member.mjs";
 import { startWeb } from "./web.mjs";
 
 /** A web, with profiles and browsers on demand. All of it ends with the test. */
-export async function setting(t) {
-  const web = await startWeb();
+export async function setting(t, hosts) {
+  const web = await startWeb(hosts);
   const profiles = [];
   const desks = [];
   t.after(async () => {

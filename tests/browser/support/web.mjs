@@ -10,10 +10,11 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { article, resultPage, searchUrl } from "./pages.mjs";
 
-function selfSigned() {
+function selfSigned(hosts = []) {
   const folder = mkdtempSync(join(tmpdir(), "waymark-tls-"));
   const request = "req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=test -keyout key -out cert";
-  execFileSync("openssl", request.split(" "), { cwd: folder, stdio: "pipe" });
+  const names = hosts.length > 0 ? ["-addext", `subjectAltName=${hosts.map((host) => `DNS:${host}`)}`] : [];
+  execFileSync("openssl", [...request.split(" "), ...names], { cwd: folder, stdio: "pipe" });
   const [key, cert] = ["key", "cert"].map((name) => readFileSync(join(folder, name)));
   rmSync(folder, { recursive: true });
   return { key, cert };
@@ -26,7 +27,8 @@ function engineRedirect({ pathname, searchParams }) {
   return target && `<script>location.replace(${JSON.stringify(target)})</script>`;
 }
 
-export async function startWeb() {
+/** Its certificate names the `hosts`. */
+export async function startWeb(hosts) {
   const pages = new Map();
 
   async function serve(request, response) {
@@ -38,7 +40,8 @@ export async function startWeb() {
     else response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(page);
   }
 
-  const secure = https.createServer(selfSigned(), serve);
+  const identity = selfSigned(hosts);
+  const secure = https.createServer(identity, serve);
   const proxy = http.createServer(serve);
   const tunnels = new Set();
   proxy.on("connect", (_, socket) => {
@@ -74,7 +77,13 @@ export async function startWeb() {
       for (const { url, title } of results) if (!pages.has(url)) web.page(url, article(title));
       return web.page(searchUrl(query, engine), resultPage(engine, query, results, options));
     },
+    /** Answers without the proxy too, as an agent needs. For a network namespace. Gives the certificate. */
+    async listenDirectly() {
+      await once(secure.listen(443, "::"), "listening");
+      return identity.cert;
+    },
     close() {
+      secure.close().closeAllConnections();
       for (const socket of tunnels) socket.destroy();
       proxy.closeAllConnections();
       proxy.close();

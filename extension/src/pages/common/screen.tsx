@@ -73,3 +73,49 @@ export function AgentProblem({ of: { problem, reload } }: { of: Loaded<unknown> 
     </div>
   );
 }
+
+export interface Action {
+  busy: boolean;
+  /** Why the agent refused the last one. */
+  refusal?: string;
+  run(work: () => Promise<unknown>): Promise<void>;
+}
+
+/** Changes made through the agent, one at a time. `done` follows each, whether it worked or not. */
+export function useAction(done: () => void = () => {}): Action {
+  const [progress, setProgress] = useState<Omit<Action, "run">>({ busy: false });
+  async function run(work: () => Promise<unknown>) {
+    setProgress({ busy: true });
+    setProgress({ busy: false, refusal: await work().then(() => undefined, messageOf) });
+    done();
+  }
+  return { ...progress, run };
+}
+
+export function Refusal({ of: { refusal } }: { of: Action }) {
+  if (refusal === undefined) return null;
+  return (
+    <p class="notice warning" role="alert">
+      {refusal}
+    </p>
+  );
+}
+
+/** A button that ignores the second click of a double click, which would land on what has taken its place. */
+export function Button(props: {
+  class?: string;
+  disabled?: boolean;
+  press(): void;
+  children: ComponentChildren;
+}) {
+  return (
+    <button
+      type="button"
+      class={props.class}
+      disabled={props.disabled}
+      onClick={(click) => click.detail <= 1 && props.press()}
+    >
+      {props.children}
+    </button>
+  );
+}
