@@ -61,9 +61,18 @@ std::optional<wire::Message> Exchange::part() {
     throw std::invalid_argument(replica.has_ended() ? "it is no longer a member either"
                                                     : "it takes this member for a former one");
   }
-  if (std::exchange(said_farewell_, true) && receipt_ == 0 && !replica.has_undelivered()) return std::nullopt;
+  if (!std::exchange(said_farewell_, true)) {
+    to_push_ = words_to_repeat(meeting_.replica);
+  } else if (receipt_ == 0 && !replica.has_undelivered() && to_push_.empty()) {
+    return std::nullopt;
+  }
   expected_ = wire::Message::kFarewell;
-  return farewell(meeting_, std::exchange(receipt_, 0));
+  wire::Message request = farewell(meeting_, std::exchange(receipt_, 0));
+  for (wire::Farewell& out = *request.mutable_farewell(); !to_push_.empty() && out.records_size() < kBatch;
+       to_push_.pop_back()) {
+    if (std::optional<std::string> bytes = replica.bytes(to_push_.back().key)) out.add_records(*std::move(bytes));
+  }
+  return request;
 }
 
 wire::Message Exchange::compare() {

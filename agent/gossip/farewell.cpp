@@ -29,6 +29,14 @@ wire::Message farewell(const Meeting& meeting, std::uint64_t receipt) {
   return message;
 }
 
+std::vector<StoredKey> words_to_repeat(Replica& replica) {
+  if (!replica.has_ended() || replica.has_undelivered()) return {};
+  std::vector<StoredKey> words = replica.tree().keys(shelf_prefix(Shelf::retractions));
+  // Its departure, if it has signed one, is among these.
+  for (const RecordKey& proof : replica.roster().device(replica.self().device)->ended_by) words.push_back({proof});
+  return words;
+}
+
 std::uint64_t take_farewell(Meeting& meeting, const wire::Farewell& farewell) {
   Replica& replica = meeting.replica;
   std::vector<Record> records;

@@ -1,6 +1,7 @@
 // waymark-lab measures the code that the agent runs.
 #include <CLI/CLI.hpp>
 
+#include "lab/pools/benchmarks.hpp"
 #include "lab/rerank_quality.hpp"
 #include "lab/rerank_speed.hpp"
 #include "lab/search_quality.hpp"
@@ -42,6 +43,27 @@ CLI::App* add_speed_command(CLI::App& app, lab::SearchSpeedOptions& options) {
   command->add_option("--keep", options.keep,
                       "A folder in which to keep the pages and the peers' indexes for reuse");
   command->add_option("--times", options.times, "Where to write each query's times, as JSON Lines");
+  return command;
+}
+
+CLI::App* add_gossip_command(CLI::App& app, lab::GossipOptions& options) {
+  CLI::App* command = app.add_subcommand("gossip", "Measure what a pool costs its members");
+  command->add_option("PART", options.part, "What to measure")
+      ->required()
+      ->check(CLI::IsMember({"intake", "exchange", "spread", "flood", "roster", "erasure"}));
+  command->add_option("QUERIES", options.logs, "JSON Lines with a \"query\" in each")
+      ->required()
+      ->check(CLI::ExistingFile);
+  command->add_option("--marks", options.marks, "Marks in the pool")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  command->add_option("--members", options.members, "Members of it")
+      ->check(CLI::Range(4, 16'000))
+      ->capture_default_str();
+  command->add_option("--days", options.days, "Days over which the marks were made")
+      ->check(CLI::Range(1, 700))
+      ->capture_default_str();
+  command->add_option("--seed", options.seed, "Of the workload")->capture_default_str();
   return command;
 }
 
@@ -100,13 +122,25 @@ int run(int argc, char** argv) {
                  search)
       ->callback([&] { figures = lab::host_latency(search); });
 
+  lab::GossipOptions gossip;
+  add_gossip_command(app, gossip)->callback([&] { figures = lab::measure_gossip(gossip); });
+
+  std::uint64_t first_seed = 1;
+  std::uint64_t count = 1;
+  CLI::App* schedules = app.add_subcommand("schedules", "Simulate pools through random faults, and check them")
+                            ->callback([&] { figures = lab::run_schedules(first_seed, count); });
+  schedules->add_option("--count", count, "How many; a single one tells its story on standard error")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  schedules->add_option("--seed", first_seed, "Of the first; the others count on")->capture_default_str();
+
   CLI11_PARSE(app, argc, argv);
   if (searching->parsed() && !one_line) {
     std::cout << lab::speed_table(figures);
   } else {
     std::cout << figures.dump(one_line ? -1 : 2) << '\n';
   }
-  return EXIT_SUCCESS;
+  return schedules->parsed() && !figures["failures"].empty() ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 }  // namespace

@@ -128,9 +128,11 @@ Replica::Keeping Replica::keeping(const Record& record) const {
   const Validity validity = roster_.validity(record);
   if (record.by.member != self_.member) {
     if (has_ended() || validity == Validity::is_void) return Keeping::erased;
-  } else if (const Member* me = roster_.member(self_.member);
-             validity == Validity::is_void && me != nullptr && me->terms.withdrawn) {
-    return Keeping::erased;
+  } else if (const Member* me = roster_.member(self_.member)) {
+    // No retraction would reach a device that has been unlinked, so it keeps only what it signed itself.
+    const bool unlinked = has_ended() && me->membership == Membership::member;
+    if ((validity == Validity::is_void && me->terms.withdrawn) || (unlinked && record.device != self_.device))
+      return Keeping::erased;
   }
   // One's own records outlast a removal, which a senior may turn out to have forestalled.
   return validity == Validity::stands ? Keeping::given : Keeping::withheld;
