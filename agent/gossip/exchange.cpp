@@ -1,6 +1,7 @@
 #include "gossip/exchange.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include "gossip/farewell.hpp"
@@ -11,6 +12,15 @@ namespace {
 // Bounds on what a member who invents branches and records can cost.
 constexpr int kMaxFruitlessAnswers = 4096;
 constexpr std::size_t kMaxWaitingBytes = std::size_t{32} << 20;
+
+constexpr int kMaxWaits = 2;
+constexpr std::size_t kRecordsPerMember = 4;  // An invitation, an admission, a device and a card.
+
+std::size_t bytes_of(const std::vector<Record>& records) {
+  std::size_t bytes = 0;
+  for (const Record& record : records) bytes += record.bytes.size();
+  return bytes;
+}
 
 }  // namespace
 
@@ -70,7 +80,8 @@ std::optional<wire::Message> Exchange::part() {
   wire::Message request = farewell(meeting_, std::exchange(receipt_, 0));
   for (wire::Farewell& out = *request.mutable_farewell(); !to_push_.empty() && out.records_size() < kBatch;
        to_push_.pop_back()) {
-    if (std::optional<std::string> bytes = replica.bytes(to_push_.back().key)) out.add_records(*std::move(bytes));
+    if (std::optional<std::string> bytes = replica.bytes(to_push_.back().key))
+      out.add_records(*std::move(bytes));
   }
   return request;
 }
@@ -88,11 +99,20 @@ wire::Message Exchange::compare() {
 
 wire::Message Exchange::fetch() {
   wire::Message request;
-  for (wire::Fetch& fetch = *request.mutable_fetch(); !to_fetch_.empty() && fetch.keys_size() < kBatch;
-       to_fetch_.pop_front()) {
-    // Another member may have brought it meanwhile.
-    if (!meeting_.replica.has(to_fetch_.front())) fetch.add_keys(to_string(to_fetch_.front()));
+  wire::Fetch& fetch = *request.mutable_fetch();
+  for (std::size_t left = to_fetch_.size(); left > 0 && fetch.keys_size() < kBatch; --left) {
+    const RecordKey key = to_fetch_.front();
+    to_fetch_.pop_front();
+    // Another member may have brought it meanwhile, or be about to: news comes from several at once.
+    if (meeting_.replica.has(key)) continue;
+    if (meeting_.replica.claim(key) || waits_ >= kMaxWaits) {
+      fetch.add_keys(to_string(key));
+    } else {
+      to_fetch_.push_back(key);
+    }
   }
+  // An empty request passes the time.
+  waits_ += static_cast<int>(fetch.keys().empty() && !to_fetch_.empty());
   expected_ = wire::Message::kFetched;
   return request;
 }
@@ -196,11 +216,17 @@ void Exchange::take_difference(const Prefix& prefix, const wire::Difference& dif
 }
 
 void Exchange::take_records(const wire::Records& records) {
+  const auto magnitude = [&] {
+    return std::bit_width(meeting_.replica.roster().members().size() + waiting_.size() / kRecordsPerMember);
+  };
+  const auto before = magnitude();
   meeting_.open(records.records(), waiting_);
+  // The roster is judged whole each time, so while more is coming that waits until it has doubled.
+  if (pass_.over_roster && !to_fetch_.empty() && magnitude() == before &&
+      bytes_of(waiting_) <= kMaxWaitingBytes)
+    return;
   if (meeting_.store(waiting_) > 0) fruitless_ = 0;
-  std::size_t bytes = 0;
-  for (const Record& record : waiting_) bytes += record.bytes.size();
-  require(bytes <= kMaxWaitingBytes);
+  require(bytes_of(waiting_) <= kMaxWaitingBytes);
 }
 
 }  // namespace waymark

@@ -46,7 +46,8 @@ class Exchange {
   Stage stage_ = Stage::unmet;
   wire::Message::ContentCase expected_ = wire::Message::CONTENT_NOT_SET;
   int fruitless_ = 0;
-  Day horizon_;  // The later of the two.
+  int waits_ = 0;  // Round trips spent on letting other exchanges bring records.
+  Day horizon_;    // The later of the two.
 
   std::vector<Prefix> filter_;  // Last first, as is the next.
   std::vector<Prefix> to_compare_;

@@ -33,7 +33,8 @@ std::vector<StoredKey> words_to_repeat(Replica& replica) {
   if (!replica.has_ended() || replica.has_undelivered()) return {};
   std::vector<StoredKey> words = replica.tree().keys(shelf_prefix(Shelf::retractions));
   // Its departure, if it has signed one, is among these.
-  for (const RecordKey& proof : replica.roster().device(replica.self().device)->ended_by) words.push_back({proof});
+  for (const RecordKey& proof : replica.roster().device(replica.self().device)->ended_by)
+    words.push_back({proof});
   return words;
 }
 

@@ -8,8 +8,8 @@ namespace waymark {
 
 wire::Message farewell(const Meeting& meeting, std::uint64_t receipt);
 
-// What a former member has delivered before, to be told again to the next member whom it dials: the one who took
-// it may have been removed too, or restored from a backup, before passing it on.
+// What a former member has delivered before, to be told again to the next member whom it dials: the one who
+// took it may have been removed too, or restored from a backup, before passing it on.
 std::vector<StoredKey> words_to_repeat(Replica& replica);
 
 // Returns the receipt that is now due, or 0.

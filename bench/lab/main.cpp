@@ -127,8 +127,10 @@ int run(int argc, char** argv) {
 
   std::uint64_t first_seed = 1;
   std::uint64_t count = 1;
-  CLI::App* schedules = app.add_subcommand("schedules", "Simulate pools through random faults, and check them")
-                            ->callback([&] { figures = lab::run_schedules(first_seed, count); });
+  CLI::App* schedules =
+      app.add_subcommand("schedules", "Simulate pools through random faults, and check them")->callback([&] {
+        figures = lab::run_schedules(first_seed, count);
+      });
   schedules->add_option("--count", count, "How many; a single one tells its story on standard error")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();

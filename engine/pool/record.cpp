@@ -28,16 +28,17 @@ CurveKey curve_in(const Content& content) {
   return curve.value_or(CurveKey());
 }
 
-Content proven_content(const PoolKey& pool, const PublicKey& member, const wire::Header& header,
-                       const std::string& body_bytes) {
+Content content_of(const wire::Header& header, const std::string& body_bytes) {
   wire::Body body;
   if (header.version() != kVersion || !body.ParseFromString(body_bytes)) return Unreadable{};
-  Content content = read_content(header.kind(), body);
-  const auto* device = std::get_if<Device>(&content);
-  const auto* admission = std::get_if<Admission>(&content);
-  if (device != nullptr && !is_proven(pool, member, *device)) return Unreadable{};
-  if (admission != nullptr && !is_proven(pool, *admission)) return Unreadable{};
-  return content;
+  return read_content(header.kind(), body);
+}
+
+bool proofs_hold(const PoolKey& pool, const Record& record) {
+  if (const auto* device = std::get_if<Device>(&record.content))
+    return is_proven(pool, record.by.member, *device);
+  const auto* admission = std::get_if<Admission>(&record.content);
+  return admission == nullptr || is_proven(pool, *admission);
 }
 
 std::optional<Record> read(const PoolKey& pool, std::string_view bytes, bool check_signature) {
@@ -59,7 +60,8 @@ std::optional<Record> read(const PoolKey& pool, std::string_view bytes, bool che
   Record opened{.key = key_of(header, record.header()),
                 .by = {*member, day_from_number(header.day()), expiry_of(header)},
                 .device = *device,
-                .content = proven_content(pool, *member, header, record.body())};
+                .content = content_of(header, record.body())};
+  if (check_signature && !proofs_hold(pool, opened)) return std::nullopt;
   opened.curve = curve_in(opened.content);
   // The envelope is not signed, so whatever a relay added to it goes.
   wire::Record bare;

@@ -5,6 +5,8 @@
 namespace waymark {
 namespace {
 
+constexpr std::size_t kMaxClaims = 4096;
+
 // Two right clocks can be either side of midnight.
 bool agree(Day first, Day second) { return std::chrono::abs(first - second) <= std::chrono::days(1); }
 
@@ -204,6 +206,11 @@ void Replica::compare_clocks(Day mine, Day theirs) {
       store_.erase(key);
   });
   horizon_ = agreed;
+}
+
+bool Replica::claim(const RecordKey& key) {
+  if (claimed_.size() == kMaxClaims) claimed_.clear();
+  return claimed_.insert(key).second;
 }
 
 Undelivered Replica::undelivered(std::size_t limit) const {

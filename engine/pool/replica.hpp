@@ -45,6 +45,9 @@ class Replica {
   Undelivered undelivered(std::size_t limit) const;
   void set_delivered(std::int64_t row);
 
+  // Notes that an exchange is about to ask for a record. False if another has lately, which may yet bring it.
+  bool claim(const RecordKey& key);
+
   // Since the last call.
   Retracted take_retracted() { return store_.take_retracted(); }
   // Rises with each record added.
@@ -81,6 +84,7 @@ class Replica {
   Records held_;  // The roster's, without their bytes.
   Roster roster_;
   Day horizon_;
+  std::set<RecordKey> claimed_;
   bool has_undelivered_ = false;
   std::int64_t quota_ = kQuotaBytes;
   std::uint64_t version_ = 0;

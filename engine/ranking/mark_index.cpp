@@ -5,6 +5,23 @@
 namespace waymark {
 namespace {
 
+constexpr std::size_t kLongList = 256;
+constexpr std::size_t kShareOfLongList = 256;
+
+template <class Shares>
+bool take_share(Shares& shares, const typename Shares::key_type& key, std::size_t list_size) {
+  if (list_size < kLongList || key.second == AuthorId::self) return true;
+  std::size_t& taken = shares[key];
+  if (taken == kShareOfLongList) return false;
+  ++taken;
+  return true;
+}
+
+template <class Shares>
+void return_share(Shares& shares, const typename Shares::key_type& key) {
+  if (const auto share = shares.find(key); share != shares.end() && --share->second == 0) shares.erase(share);
+}
+
 // From the back, where the marks that still change are.
 template <class List, class Matches>
 auto find_last(List& list, Matches matches) {
@@ -46,9 +63,17 @@ void MarkIndex::release(QueryRef query) {
 }
 
 void MarkIndex::add(PageKey page, const Terms& terms, IndexedMark mark) {
+  auto& marks = pages_[page];
+  if (!take_share(page_shares_, {page, mark.author}, marks.size())) return;
   mark.query = intern(terms);
-  briefs_[mark.query.id].push_back({page, mark.author, mark.weight});
-  pages_[page].push_back(mark);
+  auto& briefs = briefs_[mark.query.id];
+  if (!take_share(query_shares_, {mark.query.id, mark.author}, briefs.size())) {
+    if (marks.size() >= kLongList) return_share(page_shares_, {page, mark.author});
+    if (marks.empty()) pages_.erase(page);
+    return;
+  }
+  briefs.push_back({page, mark.author, mark.weight});
+  marks.push_back(mark);
 }
 
 void MarkIndex::remove(PageKey page, AuthorId author, std::int64_t row) {
@@ -58,6 +83,8 @@ void MarkIndex::remove(PageKey page, AuthorId author, std::int64_t row) {
   auto* const mark =
       find_last(marks, [&](const IndexedMark& m) { return m.author == author && m.row == row; });
   if (mark == marks.end()) return;
+  return_share(page_shares_, {page, author});
+  return_share(query_shares_, {mark->query.id, author});
   erase_one(briefs_[mark->query.id], MarkBrief{page, author, mark->weight});
   if (marks_for(mark->query).empty()) release(mark->query);
   marks.erase(mark);

@@ -46,6 +46,8 @@ struct MarkBrief {
 
 class MarkIndex {
  public:
+  // Leaves out a member's marks beyond a few hundred on one page, or for one query. They have one vote
+  // anyway, and could otherwise make a search as slow as they liked.
   void add(PageKey page, const Terms& terms, IndexedMark mark);
   void remove(PageKey page, AuthorId author, std::int64_t row);
 
@@ -65,6 +67,10 @@ class MarkIndex {
   std::span<const MarkBrief> marks_for(QueryRef query) const { return briefs_[query.id]; }
 
  private:
+  // How many marks each author has added to a list since it became long.
+  template <class List>
+  using Shares = absl::flat_hash_map<std::pair<List, AuthorId>, std::size_t>;
+
   QueryRef intern(const Terms& terms);
   void release(QueryRef query);
 
@@ -74,6 +80,8 @@ class MarkIndex {
   std::vector<absl::InlinedVector<MarkBrief, 1>> briefs_;  // By query, as is the next.
   std::vector<Terms> terms_;
   std::vector<std::uint32_t> free_queries_;
+  Shares<PageKey> page_shares_;
+  Shares<std::uint32_t> query_shares_;
 };
 
 }  // namespace waymark

@@ -269,6 +269,30 @@ TEST_CASE_METHOD(Office, "a second device is the same member, until it is unlink
   CHECK(replica(second).has(from_tablet));
 }
 
+TEST_CASE_METHOD(Office,
+                 "an unlinked device, which no retraction would reach, keeps no other device's marks") {
+  Person& tablet = add(first, "first", InvitationKind::device);
+  const RecordKey from_tablet = mark(tablet);
+  const RecordKey from_first = mark(first);
+  meet(tablet, first);
+  REQUIRE(replica(tablet).has(from_first));
+  first.pool->unlink(tablet.pool->device().public_key(), kStart);
+  meet(tablet, first);
+  CHECK_FALSE(replica(tablet).has(from_first));
+  CHECK(replica(tablet).has(from_tablet));
+}
+
+TEST_CASE_METHOD(Office, "nobody can certify a device that agreed to be another member's") {
+  const SigningKey stranger(Seed{7});
+  const PoolKey& pool = replica(first).pool();
+  const auto opens = [&](Content content) {
+    return open_record(pool, first.pool->seal(first.pool->member_key(), std::move(content), kStart).bytes)
+        .has_value();
+  };
+  CHECK(opens(prove_device(pool, first.pool->member(), stranger)));
+  CHECK_FALSE(opens(prove_device(pool, second.pool->member(), stranger)));
+}
+
 TEST_CASE_METHOD(Office, "a muted member or site moves nothing, and is still relayed") {
   const RecordKey key = mark(first);
   meet(first, founder);

@@ -117,8 +117,7 @@ TEST_CASE_METHOD(Founded, "nobody can claim to have invited a member without tha
   admission.member = victim.pool->member();
   const Record sealed =
       seal_record(key(), founder.pool->device(), {founder.pool->member(), day_of(kStart)}, admission, random);
-  const std::optional<Record> opened = open_record(key(), sealed.bytes);
-  CHECK((opened && std::holds_alternative<Unreadable>(opened->content)));
+  CHECK_FALSE(open_record(key(), sealed.bytes));
 }
 
 TEST_CASE_METHOD(Founded, "an invitation survives pasting, and damage is named") {

@@ -3,6 +3,7 @@
 
 #include "gossip/patience.hpp"
 #include "pool/administration.hpp"
+#include "ranking/mark_index.hpp"
 #include "support/team.hpp"
 
 using namespace waymark;
@@ -72,6 +73,26 @@ TEST_CASE_METHOD(Three, "a member who wastes work is refused for a while") {
   CHECK_THROWS_WITH(patience.charge(meeting, 1h), Contains("forged or past their quota"));
   CHECK_THROWS(patience.charge(meeting, 1h + 1min));
   CHECK_NOTHROW(patience.charge(meeting, 1h + 3min));
+}
+
+TEST_CASE("one member cannot make the marks on a page, or for a query, as many as they like") {
+  const bool one_page = GENERATE(false, true);
+  const auto page = [&](std::uint32_t row) { return PageKey(one_page ? 1 : row); };
+  const auto terms = [&](std::uint32_t row) { return Terms{one_page ? row : 1}; };
+  MarkIndex index;
+  const auto heard = [&] {
+    std::size_t count = 0;
+    index.each_page([&](std::span<const IndexedMark> marks) { count += marks.size(); });
+    return count;
+  };
+  for (std::uint32_t row = 1; row <= 2000; ++row) index.add(page(row), terms(row), {row, AuthorId{1}});
+  CHECK(heard() == 512);
+  index.add(page(2001), terms(2001), {2001, AuthorId{2}});
+  CHECK(heard() == 513);
+  for (std::uint32_t row = 1; row <= 2000; ++row) index.remove(page(row), AuthorId{1}, row);
+  index.add(page(2002), terms(2002), {2002, AuthorId{1}});
+  CHECK(heard() == 2);
+  CHECK(index.query_count() == (one_page ? 2 : 1));
 }
 
 TEST_CASE_METHOD(Three, "only a device's latest card is kept") {

@@ -53,3 +53,33 @@ test("the speed benchmark runs both sides on the marks that it stored", async (t
   assert.deepEqual([figures.marks, figures.members, figures.fts5_marks_fetched], [500, 6, 100]);
   assert.ok(figures.results_with_reasons > 1);
 });
+
+test("the lab runs schedules, and tells the story of a single one", async () => {
+  const figures = await lab("schedules", "--count", "5", "--seed", "1000");
+  assert.deepEqual([figures.schedules, figures.failures], [5, []]);
+  assert.ok(figures.happenings.join > 0);
+  assert.match((await run(bin("waymark-lab"), ["schedules"])).stderr, /join node1 through node0/);
+});
+
+test("the gossip benchmarks move the marks that they count", async (t) => {
+  const log = new Profile(t).file("log", jsonLines([{ query: "link order" }, { query: "pancake recipe" }]));
+  const measure = (part) => lab("gossip", part, log, "--marks", "1000", "--members", "8");
+
+  const intake = await measure("intake");
+  assert.deepEqual([intake.marks, intake.members], [1000, 9]);
+  assert.ok(intake.results_with_reasons > 1);
+
+  const exchange = await measure("exchange");
+  assert.ok(exchange.in_step.bytes > 100 && exchange.in_step.bytes < 1000, JSON.stringify(exchange));
+  assert.equal(exchange.of_any_day[100].moved, 100);
+
+  const spread = await measure("spread");
+  assert.ok(spread.in_rounds.mean_rounds <= Math.log2(8) + 3);
+  assert.ok(spread.in_rounds.mean_copies >= 1 && spread.in_rounds.mean_copies < 1.5);
+
+  const flood = await measure("flood");
+  assert.deepEqual([flood.valid.marks_taken, flood.forged.marks_taken], [1000, 0]);
+
+  assert.equal((await measure("roster")).members, 8);
+  assert.ok((await measure("erasure")).large_removal.marks >= 500);
+});

@@ -12,7 +12,8 @@ void insist(bool holds, const Node& node, const char* fault) {
 // Withheld ones too.
 std::set<RecordKey> keys_at(const Node& node) {
   std::set<RecordKey> keys;
-  node.profile->db().each<RecordKey>("SELECT key FROM records", [&](const RecordKey& key) { keys.insert(key); });
+  node.profile->db().each<RecordKey>("SELECT key FROM records",
+                                     [&](const RecordKey& key) { keys.insert(key); });
   return keys;
 }
 
@@ -82,8 +83,8 @@ void check_tables(const Node& node) {
           retraction_bytes += std::ssize(bytes);
           return;
         }
-        insist(ranked == (record.device != node.device) && own == (record.by.member == node.pool->member()), node,
-               "has filed a mark wrongly");
+        insist(ranked == (record.device != node.device) && own == (record.by.member == node.pool->member()),
+               node, "has filed a mark wrongly");
         ++marks;
         content_bytes += std::ssize(bytes);
       });
@@ -99,10 +100,12 @@ void check_tables(const Node& node) {
 void check_roster(const Chronicle& chronicle, const Swarm& swarm) {
   const Roster& roster = swarm.nodes.front().pool->roster();
   for (const Node& node : swarm.nodes) {
-    insist(is_known(swarm, node) || is_accused(chronicle, swarm, node) || may_be_unknown(chronicle, swarm, node),
-           node, "has dropped out of the roster");
-    insist(!roster.has_ended(node.device) || is_accused(chronicle, swarm, node) || has_departed(chronicle, node), node,
-           "has lost its access for no reason");
+    insist(
+        is_known(swarm, node) || is_accused(chronicle, swarm, node) || may_be_unknown(chronicle, swarm, node),
+        node, "has dropped out of the roster");
+    insist(
+        !roster.has_ended(node.device) || is_accused(chronicle, swarm, node) || has_departed(chronicle, node),
+        node, "has lost its access for no reason");
   }
   for (const Signed& removal : chronicle.removals) {
     const auto& said = std::get<Removal>(removal.record.content);
@@ -117,7 +120,8 @@ void check_roster(const Chronicle& chronicle, const Swarm& swarm) {
 void check_marks(const Chronicle& chronicle, const Swarm& swarm, const std::set<RecordKey>& held) {
   const Node& founder = swarm.nodes.front();
   // It takes two clocks to erase what has expired.
-  const bool alone = std::ranges::count_if(swarm.nodes, [&](const Node& one) { return is_present(swarm, one); }) == 1;
+  const bool alone =
+      std::ranges::count_if(swarm.nodes, [&](const Node& one) { return is_present(swarm, one); }) == 1;
   const Day horizon = alone ? founder.replica().horizon() : day_of(swarm.wall());
   std::set<RecordKey> retracted;
   for (const auto& [key, retraction] : chronicle.retractions) retracted.insert(named_by(retraction));
@@ -143,8 +147,8 @@ void check_message(const Chronicle& chronicle, const Node& from, const Node& to,
   for (const auto& [key, mark] : chronicle.marks) {
     if (bytes.find(mark.record.bytes) == std::string_view::npos) continue;
     insist(!ended, from, "sent a mark to a former member");
-    insist(chronicle.agreed.contains(mark.record.by.member) || mark.record.by.member == to.pool->member(), from,
-           "sent an outsider a mark whose author had not agreed");
+    insist(chronicle.agreed.contains(mark.record.by.member) || mark.record.by.member == to.pool->member(),
+           from, "sent an outsider a mark whose author had not agreed");
   }
 }
 
@@ -193,9 +197,9 @@ void check_outcome(const Chronicle& chronicle, const Swarm& swarm) {
     if (!is_present(swarm, node)) continue;
     const std::set<RecordKey> held = keys_at(node);
     for (const auto& [key, retraction] : chronicle.retractions) {
-      const bool owed = at_founder.contains(key) ||
-                        (retraction.safe && is_known(swarm, swarm.nodes[retraction.node]) &&
-                         fits(chronicle, chronicle.retractions, retraction.record));
+      const bool owed =
+          at_founder.contains(key) || (retraction.safe && is_known(swarm, swarm.nodes[retraction.node]) &&
+                                       fits(chronicle, chronicle.retractions, retraction.record));
       insist(!owed || !held.contains(named_by(retraction)), node, "holds a retracted mark");
     }
   }

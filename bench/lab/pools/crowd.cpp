@@ -24,9 +24,11 @@ Crowd::Crowd(const GossipOptions& options)
     const Keys& keys = members_.emplace_back(SigningKey(draw<32>(random_)), SigningKey(draw<32>(random_)));
     const SigningKey invitation(draw<32>(random_));
     const Invitation offer{invitation.public_key(), {pool->device().public_key()}};
-    records.push_back(index == 0 ? pool->seal(pool->device(), offer, now) : seal((index - 1) / kInviteesEach, offer));
+    records.push_back(index == 0 ? pool->seal(pool->device(), offer, now)
+                                 : seal((index - 1) / kInviteesEach, offer));
     const PublicKey inviter = records.back().by.member;
-    records.push_back(pool->seal(pool->device(), prove_admission(pool_key_, invitation, inviter, keys.key), now));
+    records.push_back(
+        pool->seal(pool->device(), prove_admission(pool_key_, invitation, inviter, keys.key), now));
     records.push_back(seal_record(pool_key_, keys.key, {member(index), day_of(now)},
                                   prove_device(pool_key_, member(index), keys.device), random_));
     records.push_back(seal(index, Card{1, "member-" + std::to_string(index)}));
@@ -55,7 +57,8 @@ Peer Crowd::serve() {
   pool = nullptr;
   profile.reset();
   const Json listening = agent.call("pool.listen", {{"listen", "127.0.0.1:0"}});
-  peer.addresses.push_back(parse_address(listening.at("addresses").at(0).get<std::string>()).value_or(Address()));
+  peer.addresses.push_back(
+      parse_address(listening.at("addresses").at(0).get<std::string>()).value_or(Address()));
   return peer;
 }
 

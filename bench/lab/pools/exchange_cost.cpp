@@ -50,11 +50,14 @@ Json measure_exchange(const GossipOptions& options) {
     done.mutable_done();
     const std::uint64_t before_done = tcp_bytes();
     door.front().dial.send(encode(done));
-    for (int wait = 0; wait < 5000 && tcp_bytes() == before_done; ++wait) std::this_thread::sleep_for(Millis(1));
+    for (int wait = 0; wait < 5000 && tcp_bytes() == before_done; ++wait)
+      std::this_thread::sleep_for(Millis(1));
     std::size_t own_bytes = 0;
     for (const Record& record : fresh) own_bytes += record.bytes.size();
-    return Json{
-        {"bytes", tcp_bytes() - before}, {"of_records", own_bytes}, {"moved", traffic.sent}, {"round_trips", trips}};
+    return Json{{"bytes", tcp_bytes() - before},
+                {"of_records", own_bytes},
+                {"moved", traffic.sent},
+                {"round_trips", trips}};
   };
   // The first brings the cards.
   round({});

@@ -48,8 +48,9 @@ Messages junk(const std::vector<Record>& stored) {
 Messages aimed_at(const Json& search, const Crowd& crowd, std::size_t author, std::size_t count) {
   std::vector<Record> records;
   for (std::size_t index = 0; index < count; ++index) {
-    const std::string url = index % 2 == 0 ? search["results"][index / 2 % search["results"].size()]["url"].get<std::string>()
-                                           : "https://spam.example/" + std::to_string(index);
+    const std::string url =
+        index % 2 == 0 ? search["results"][index / 2 % search["results"].size()]["url"].get<std::string>()
+                       : "https://spam.example/" + std::to_string(index);
     records.push_back(crowd.seal(author, Mark{search["query"], parse_url(url).value_or(Url()), "Spam", 100}));
   }
   return pushes_of(records);

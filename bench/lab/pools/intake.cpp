@@ -31,8 +31,8 @@ Json measure_intake(const GossipOptions& options) {
   for (const Record& mark : marks) {
     wire::Record parts;
     parts.ParseFromString(mark.bytes);
-    claims.push_back(
-        {mark.device, signed_text("record", crowd.pool->replica().pool(), parts.header()), parts.signature()});
+    claims.push_back({mark.device, signed_text("record", crowd.pool->replica().pool(), parts.header()),
+                      parts.signature()});
     bytes += mark.bytes.size();
   }
   crowd.serve();
@@ -58,7 +58,8 @@ Json measure_intake(const GossipOptions& options) {
           {"members", joined["members"]},
           {"bytes_a_mark", bytes / marks.size()},
           {"results_with_reasons",
-           std::ranges::count_if(ranked["results"], [](const Json& result) { return !result["reasons"].empty(); })},
+           std::ranges::count_if(ranked["results"],
+                                 [](const Json& result) { return !result["reasons"].empty(); })},
           {"newcomer_cpu_s", rounded(spent)},
           {"signatures_cpu_s", rounded(baseline)},
           {"ratio", rounded(spent / baseline)},

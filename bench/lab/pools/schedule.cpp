@@ -85,8 +85,8 @@ class Schedule {
       *story_ << node.name() << (node.listens ? " listens," : "") << " has";
       for (const auto& [key, bytes, withheld] : node.profile->db().rows<RecordKey, std::string, bool>(
                "SELECT key, bytes, withheld FROM records ORDER BY key")) {
-        *story_ << ' ' << reread_record(node.replica().pool(), bytes).value_or(Record()).content.index() << ':'
-                << to_hex(view(hash_of(key))).substr(0, 3) << (withheld ? "*" : "");
+        *story_ << ' ' << reread_record(node.replica().pool(), bytes).value_or(Record()).content.index()
+                << ':' << to_hex(view(hash_of(key))).substr(0, 3) << (withheld ? "*" : "");
       }
       *story_ << "\n  and sees";
       for (const Node& other : swarm_.nodes) {
@@ -184,8 +184,8 @@ class Schedule {
     const Node* node = swarm_.join(invite, one_in(2), one_in(4) ? static_cast<int>(below(10)) : -1);
     if (node == nullptr) return false;
     const Node& inviter = swarm_.first_device(invite.inviter);
-    chronicle_.entrances.push_back(
-        {invite.inviter, invite.kind == InvitationKind::reusable || chronicle_.entrances[inviter.index].outsider});
+    chronicle_.entrances.push_back({invite.inviter, invite.kind == InvitationKind::reusable ||
+                                                        chronicle_.entrances[inviter.index].outsider});
     if (invite.open && invite.kind != InvitationKind::device) chronicle_.agreed.insert(node->pool->member());
     detail_ += " " + node->name() + " through " + inviter.name();
     return true;
@@ -249,7 +249,8 @@ class Schedule {
     Node& admin = some_admin();
     const bool branch = one_in(3);
     const bool erase = one_in(2);
-    const RemovalPlan plan = plan_removal(*admin.pool, as_seen_by(admin, node), branch, erase, admin.now().wall);
+    const RemovalPlan plan =
+        plan_removal(*admin.pool, as_seen_by(admin, node), branch, erase, admin.now().wall);
     waymark::remove(*admin.pool, plan, admin.now().wall);
     for (const Removal& removal : plan.removals) {
       chronicle_.accused.insert(removal.member);
@@ -406,7 +407,8 @@ class Schedule {
                                          [](const Node& one) { return one.pool->membership(); });
     if (rogue == swarm_.nodes.end()) return false;
     const auto seal = [&](Content content, Day expires) {
-      return rogue->pool->seal(rogue->pool->device(), std::move(content), swarm_.wall() + Days(below(3)), expires);
+      return rogue->pool->seal(rogue->pool->device(), std::move(content), swarm_.wall() + Days(below(3)),
+                               expires);
     };
     const Record mark = seal(some_mark(), day_of(swarm_.wall()) + Days(730));
     chronicle_.marks[mark.key] = {mark, rogue->index, false};

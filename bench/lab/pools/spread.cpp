@@ -15,14 +15,15 @@ constexpr int kTrials = 50;
 
 class Trials {
  public:
-  explicit Trials(const GossipOptions& options) : workload_(options.logs, options.seed), swarm_(options.seed) {
+  explicit Trials(const GossipOptions& options)
+      : workload_(options.logs, options.seed), swarm_(options.seed) {
     Node& founder = swarm_.nodes.front();
     while (swarm_.nodes.size() < options.members) swarm_.add(founder, true);
     // Far less work than letting each card spread by itself.
     for (int pass = 0; pass < 2; ++pass) {
       for (const Node& node : swarm_.nodes) {
- if (&node != &founder) exchange(node.replica(), founder.replica());
-}
+        if (&node != &founder) exchange(node.replica(), founder.replica());
+      }
     }
     swarm_.most_delay = 50ms;
     swarm_.tap = [this](const Node& /*from*/, const Node& /*to*/, std::string_view bytes) { count(bytes); };
@@ -136,7 +137,8 @@ class Trials {
 Json measure_spread(const GossipOptions& options) {
   Trials trials(options);
   Json figures{{"members", options.members}, {"in_rounds", trials.in_rounds()}};
-  for (const std::size_t listeners : {options.members, std::min<std::size_t>(options.members - 1, 5), std::size_t{1}})
+  for (const std::size_t listeners :
+       {options.members, std::min<std::size_t>(options.members - 1, 5), std::size_t{1}})
     figures["with_news_by_listeners"][std::to_string(listeners)] = trials.with_news(listeners);
   return figures;
 }

@@ -25,7 +25,8 @@ void Swarm::Node::dial(const Peer& peer) {
     if (to->gossip && to->listens && may_connect(*to->pool, curve, to->now().wall)) {
       swarm.carry(ends, *this, [this, to] { gossip->links().on_connected(to->device); });
     } else {
-      swarm.carry(ends, *this, [this, to] { gossip->links().on_lost(to->device, "no answer", swarm.clock_); });
+      swarm.carry(ends, *this,
+                  [this, to] { gossip->links().on_lost(to->device, "no answer", swarm.clock_); });
     }
   });
 }
@@ -57,8 +58,9 @@ bool Swarm::Node::reply(const CallerId& caller, const std::string& bytes) {
       connection->second.number != std::stoul(caller.substr(caller.find(' '))))
     return false;
   if (swarm.tap) swarm.tap(*this, other, bytes);
-  return swarm.carry(connection->first, other,
-                     [this, &other, bytes] { other.gossip->links().on_message(device, bytes, swarm.clock_); });
+  return swarm.carry(connection->first, other, [this, &other, bytes] {
+    other.gossip->links().on_message(device, bytes, swarm.clock_);
+  });
 }
 
 Swarm::Swarm(std::uint64_t seed, std::int64_t quota) : random_(seeded_random(seed)), quota_(quota) {
@@ -111,7 +113,8 @@ Swarm::Node* Swarm::join(const Invite& invite, bool listens, int answers) {
   const CurveKey key = curve_key(invitation.public_key()).value_or(CurveKey());
   const auto way_in = std::ranges::find_if(invite.doors, [&](const Peer& peer) {
     const Node* node = find(peer.device);
-    return node != nullptr && node->gossip && !node->stalled && may_connect(*node->pool, key, node->now().wall);
+    return node != nullptr && node->gossip && !node->stalled &&
+           may_connect(*node->pool, key, node->now().wall);
   });
   if (way_in == invite.doors.end()) return nullptr;
   Node& door = *find(way_in->device);

@@ -13,7 +13,8 @@ namespace waymark::lab {
 class Swarm {
  public:
   struct Node final : Transport {
-    Node(Swarm& owner, std::size_t number, bool listening) : swarm(owner), index(number), listens(listening) {}
+    Node(Swarm& owner, std::size_t number, bool listening)
+        : swarm(owner), index(number), listens(listening) {}
 
     void dial(const Peer& peer) override;
     void hang_up(const PublicKey& to) override;

@@ -26,7 +26,8 @@ Json measure_roster(const GossipOptions& options) {
   Crowd crowd(options);
   Json figures{{"members", crowd.pool->roster().size()}};
   Profile newcomer("", system_random());
-  figures["join_ms"] = milliseconds_to(newcomer, [&] { join_pool(*crowd.pool, newcomer, "newcomer", crowd.now); });
+  figures["join_ms"] =
+      milliseconds_to(newcomer, [&] { join_pool(*crowd.pool, newcomer, "newcomer", crowd.now); });
   const Record card = crowd.seal(0, Card{2, "renamed"});
   figures["card_ms"] = milliseconds_to(*crowd.profile, [&] { crowd.pool->publish({card}); });
   figures["start_ms"] = milliseconds_to(
@@ -49,7 +50,8 @@ Json measure_erasure(const GossipOptions& options) {
     return Json{{"marks", before - given()}, {"ms", time}};
   };
   const auto remove_member = [&](std::size_t index) {
-    remove(pool, plan_removal(pool, *pool.roster().member(crowd.member(index)), false, true, crowd.now), crowd.now);
+    remove(pool, plan_removal(pool, *pool.roster().member(crowd.member(index)), false, true, crowd.now),
+           crowd.now);
   };
   const Day middle = marks[marks.size() / 2].by.expires;
   Json figures;
