@@ -29,10 +29,7 @@ bool RecordStore::insert(const Record& record, bool withheld) {
   const std::int64_t row = db_.last_inserted();
   tree_.touch(record.key);
   count(by, shelf_of(record.key), std::ssize(record.bytes));
-  if (const auto* retraction = std::get_if<Retraction>(&record.content)) {
-    db_.run("INSERT OR IGNORE INTO retractions (pool, key, member) VALUES (?, ?, ?)", id_, retraction->record,
-            record.by.member);
-  }
+  file_retraction(record);
   const auto* mark = std::get_if<Mark>(&record.content);
   if (mark == nullptr) return true;
   ++tallies_[by].marks;
@@ -60,6 +57,7 @@ void RecordStore::erase(const RecordKey& key) {
     if (const auto* retraction = std::get_if<Retraction>(&record->content)) {
       db_.run("DELETE FROM retractions WHERE pool = ? AND key = ? AND member = ?", id_, retraction->record,
               record->by.member);
+      tallies_[by].lost_retraction = true;
     }
   }
   db_.run("DELETE FROM records WHERE id = ?", row);
@@ -117,12 +115,25 @@ void RecordStore::count(AuthorId author, Shelf shelf, std::int64_t bytes) {
   if (shelf == Shelf::retractions) tallies_[author].retraction_bytes += bytes;
 }
 
+void RecordStore::file_retraction(const Record& record) {
+  if (const auto* retraction = std::get_if<Retraction>(&record.content)) {
+    db_.run("INSERT OR IGNORE INTO retractions (pool, key, member) VALUES (?, ?, ?)", id_, retraction->record,
+            record.by.member);
+  }
+}
+
 void RecordStore::write_tallies() {
   for (const auto& [author, tally] : std::exchange(tallies_, {})) {
     db_.run(
         "UPDATE authors SET marks = marks + ?, content_bytes = content_bytes + ?, "
         "retraction_bytes = retraction_bytes + ? WHERE id = ?",
         tally.marks, tally.content_bytes, tally.retraction_bytes, author);
+    if (!tally.lost_retraction) continue;
+    // Another of theirs may name the same record.
+    db_.each<std::string_view>(
+        "SELECT bytes FROM records WHERE pool = ? AND key >= ? AND key < ? AND author = ?",
+        [&](std::string_view bytes) { file_retraction(reread_record(pool_, bytes).value_or(Record())); }, id_,
+        first_key(Shelf::retractions), first_key(Shelf::content), author);
   }
 }
 

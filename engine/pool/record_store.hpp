@@ -70,10 +70,12 @@ class RecordStore {
     std::int64_t marks = 0;
     std::int64_t content_bytes = 0;
     std::int64_t retraction_bytes = 0;
+    bool lost_retraction = false;
   };
 
   AuthorId author(const PublicKey& member);
   void count(AuthorId author, Shelf shelf, std::int64_t bytes);
+  void file_retraction(const Record& record);
   void write_tallies();
 
   Database& db_;

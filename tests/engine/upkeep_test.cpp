@@ -75,6 +75,20 @@ TEST_CASE_METHOD(Three, "a member who wastes work is refused for a while") {
   CHECK_NOTHROW(patience.charge(meeting, 1h + 3min));
 }
 
+TEST_CASE_METHOD(Three, "a mark that was retracted twice stays away when one retraction gives way") {
+  mingle();
+  const RecordKey key = mark(author);
+  meet(author, other);
+  replica(founder).set_quota(300);
+  for (const Instant time : {kStart, kStart + kDay}) {
+    author.pool->retract({key}, time);
+    meet(author, founder);
+  }
+  REQUIRE(replica(founder).tree().keys(shelf_prefix(Shelf::retractions)).size() == 1);
+  lab::exchange(replica(other), replica(founder), {shelf_prefix(Shelf::content)});
+  CHECK_FALSE(replica(founder).has(key));
+}
+
 TEST_CASE("one member cannot make the marks on a page, or for a query, as many as they like") {
   const bool one_page = GENERATE(false, true);
   const auto page = [&](std::uint32_t row) { return PageKey(one_page ? 1 : row); };
