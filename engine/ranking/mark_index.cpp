@@ -6,7 +6,7 @@ namespace waymark {
 namespace {
 
 constexpr std::size_t kLongList = 256;
-constexpr std::size_t kShareOfLongList = 256;
+constexpr std::size_t kShareOfLongList = 1024;
 
 template <class Shares>
 bool take_share(Shares& shares, const typename Shares::key_type& key, std::size_t list_size) {

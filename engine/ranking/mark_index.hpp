@@ -46,7 +46,7 @@ struct MarkBrief {
 
 class MarkIndex {
  public:
-  // Leaves out a member's marks beyond a few hundred on one page, or for one query. They have one vote
+  // Leaves out a member's marks beyond a thousand or so on one page, or for one query. They have one vote
   // anyway, and could otherwise make a search as slow as they liked.
   void add(PageKey page, const Terms& terms, IndexedMark mark);
   void remove(PageKey page, AuthorId author, std::int64_t row);

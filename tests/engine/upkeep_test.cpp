@@ -100,9 +100,9 @@ TEST_CASE("one member cannot make the marks on a page, or for a query, as many a
     return count;
   };
   for (std::uint32_t row = 1; row <= 2000; ++row) index.add(page(row), terms(row), {row, AuthorId{1}});
-  CHECK(heard() == 512);
+  CHECK(heard() == 1280);
   index.add(page(2001), terms(2001), {2001, AuthorId{2}});
-  CHECK(heard() == 513);
+  CHECK(heard() == 1281);
   for (std::uint32_t row = 1; row <= 2000; ++row) index.remove(page(row), AuthorId{1}, row);
   index.add(page(2002), terms(2002), {2002, AuthorId{1}});
   CHECK(heard() == 2);
