@@ -151,13 +151,15 @@ std::optional<Url> resolve(const Url& base, const std::string& reference) {
 }  // namespace
 
 // A route chooses what a script shows, and the server knows nothing of it.
-bool is_fetchable(const Url& url) { return url.fragment.empty() && screen("", url, "").empty(); }
+bool is_fetchable(const Url& url, bool listed) {
+  return url.fragment.empty() && screen("", url, "", false, listed).empty();
+}
 
-Response timid_fetch(const Url& url, const Gate& gate, const std::stop_token& stop) {
+Response timid_fetch(const Url& url, const Gate& gate, const std::stop_token& stop, bool listed) {
   Url next = url;
   for (int redirects = 0; redirects <= kMaxRedirects; ++redirects) {
     Response response{.url = next};
-    if (!is_fetchable(next))
+    if (!is_fetchable(next, listed && redirects == 0))
       return {next, redirects == 0 ? "its URL looks private" : "it redirects to a URL that looks private"};
     response.problem = gate(next);
     if (!response.problem.empty()) return response;

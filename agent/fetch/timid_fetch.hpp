@@ -27,11 +27,12 @@ struct Response {
 };
 
 // Whether a URL may be requested, for all that the URL itself says.
-bool is_fetchable(const Url& url);
+bool is_fetchable(const Url& url, bool listed = false);
 
 // Asked before each request, and may wait. Returns why it must not be made, or nothing.
 using Gate = std::function<std::string(const Url&)>;
 
-Response timid_fetch(const Url& url, const Gate& gate, const std::stop_token& stop);
+// `listed` tells the screen that a search engine listed `url`. It says nothing of where that redirects.
+Response timid_fetch(const Url& url, const Gate& gate, const std::stop_token& stop, bool listed = false);
 
 }  // namespace waymark

@@ -63,7 +63,7 @@ class Sharer::Run {
       resting = !schedule_.await(url.host, stop);
       return resting ? "the site asked for a long pause" : forbids(url);
     };
-    const Response response = timid_fetch(first.entry.mark.url, gate, stop);
+    const Response response = timid_fetch(first.entry.mark.url, gate, stop, first.listed);
     if (response.status != 0)
       schedule_.note_answer(response.url.host, response.refused(), response.retry_after);
     // What was said of a mark that has gone does not hold for the others, which the next round finds again.

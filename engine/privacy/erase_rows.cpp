@@ -65,10 +65,11 @@ std::set<SearchId> erase_rows(Database& db, const Selection& selection, const Er
   for_each("DELETE FROM visits WHERE id = ?", std::vector(erasure.visits.rbegin(), erasure.visits.rend()));
   // Another search may stand for the same mark, which is not to leave again by itself.
   if (selection.for_good) {
-    for_each(
-        "INSERT OR IGNORE INTO held_back SELECT page, pool FROM ledger WHERE id = ? "
-        "AND EXISTS (SELECT 1 FROM visits WHERE page = ledger.page)",
-        erasure.ledger);
+    for (const std::int64_t row : erasure.ledger) {
+      for (const auto& [pool, page] :
+           db.rows<PoolId, PageKey>("SELECT pool, page FROM ledger WHERE id = ?", row))
+        hold_back(db, pool, page);
+    }
   }
   for_each("DELETE FROM held_back WHERE page = ?", erasure.unvisited);
   for_each(

@@ -157,14 +157,21 @@ class Finder {
 
   void find_marks() {
     std::set<PageKey> proposed;
-    db_.each<std::int64_t, SearchId, Instant, PageKey, std::string_view, std::string_view, bool>(
-        "SELECT rowid, search, time, page, query, url, state = 'waiting' FROM outbox",
+    db_.each<std::int64_t, SearchId, Instant, PageKey, std::string_view, std::string_view, std::string_view,
+             bool>(
+        "SELECT rowid, search, time, page, query, public_query, url, state = 'waiting' FROM outbox",
         [&](std::int64_t row, SearchId search, Instant time, PageKey page, std::string_view query,
-            std::string_view url, bool waits) {
-          if (!takes_mark(search, time, page, query, url)) return;
+            std::string_view cut, std::string_view url, bool waits) {
+          if (!takes_mark(search, time, page, query, url) && (cut.empty() || !subjects_.has_query(cut)))
+            return;
+          marked_.emplace(page, day_of(time));
           found_.outbox.push_back(row);
           if (waits) proposed.insert(page);
         });
+    for (const auto& [search, time] : found_.searches) {
+      for (const auto& [page] : db_.rows<PageKey>("SELECT page FROM own_marks WHERE search = ?", search))
+        marked_.emplace(page, day_of(time));
+    }
     // A waiting entry may have stood for other searches too.
     for (const PageKey page : proposed) {
       db_.each<SearchId>(
@@ -177,7 +184,8 @@ class Finder {
   }
 
   // A profile restored from a backup gets its later marks back from the pool, without their searches. So it
-  // does those of the member's other device, which did not happen in this one's period.
+  // does those of the member's other device, which did not happen in this one's period. Their queries may
+  // be cut, so this device's are also known by the page and day of a mark that goes.
   void find_stray_marks() {
     const Span days{day_of(selection_.period.since), day_of(selection_.period.until)};
     db_.each<PoolId, PoolKey, std::string_view, bool>(
@@ -187,8 +195,10 @@ class Finder {
         [&](PoolId pool, const PoolKey& key, std::string_view bytes, bool here) {
           const Record record = reread_record(key, bytes).value_or(Record());
           const Mark* mark = std::get_if<Mark>(&record.content);
-          if (mark != nullptr && ((here && days.has(record.by.day)) || subjects_.has_url(mark->url.text()) ||
-                                  subjects_.has_query(mark->query)))
+          if (mark == nullptr) return;
+          const Day day = record.by.day;
+          if ((here && (days.has(day) || marked_.contains({page_key(mark->url), day}))) ||
+              subjects_.has_url(mark->url.text()) || subjects_.has_query(mark->query))
             retract(pool, record.key);
         });
   }
@@ -199,6 +209,7 @@ class Finder {
   Erasure found_;
   std::map<PageKey, std::int64_t> visits_lost_;
   std::set<PageKey> result_pages_;
+  std::set<std::pair<PageKey, Day>> marked_;         // Of the marks that go.
   std::set<std::pair<SearchId, PageKey>> readings_;  // What the searches that stay lose of their trails.
 };
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "privacy/landings.hpp"
 #include "text/clean.hpp"
 
 namespace waymark {
@@ -31,13 +32,21 @@ void note_retracted(Database& db, PoolId pool, std::span<const RecordKey> keys) 
 }
 
 void hold_back(Database& db, PoolId pool, PageKey page) {
-  db.run("INSERT OR IGNORE INTO held_back SELECT ?1, ?2 WHERE EXISTS (SELECT 1 FROM visits WHERE page = ?1)",
-         page, pool);
+  std::set<PageKey> pages{page};
+  for (const auto& [search] : db.rows<SearchId>("SELECT search FROM own_marks WHERE page = ?", page))
+    pages.merge(landings(db, search, page));
+  // A row goes with its page's last visit, so one without a visit could never be forgotten.
+  for (const PageKey held : pages) {
+    db.run(
+        "INSERT OR IGNORE INTO held_back SELECT ?1, ?2 WHERE EXISTS (SELECT 1 FROM visits WHERE page = ?1)",
+        held, pool);
+  }
 }
 
 bool is_held_back(Database& db, PoolId pool, PageKey page) {
   return db.count(
              "SELECT 1 FROM held_back WHERE page = ?1 AND pool = ?2 UNION ALL "
+             "SELECT 1 FROM outbox WHERE page = ?1 AND pool = ?2 AND state = 'discarded' UNION ALL "
              "SELECT 1 FROM ledger INDEXED BY ledger_retracted WHERE page = ?1 AND pool = ?2 AND retracted "
              "LIMIT 1",
              page, pool) != 0;

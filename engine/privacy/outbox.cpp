@@ -1,5 +1,6 @@
 #include "privacy/outbox.hpp"
 
+#include <cstdlib>
 #include <stdexcept>
 
 #include "text/clean.hpp"
@@ -22,6 +23,27 @@ std::vector<OutboxMark> select(Database& db, Sql sql, const Arguments&... argume
   return marks;
 }
 
+// Of several searches with the same verdict on a query and page, one stands for all: one that the scope
+// covers, and then the firmest.
+std::pair<bool, int> precedence(Database& db, PoolId pool, const std::string& site, SearchId search,
+                                int weight) {
+  return {
+      db.count("SELECT 1 FROM scopes, visits JOIN sources ON sources.id = source WHERE pool = ? AND host = ? "
+               "AND visits.id = ? AND NOT imported AND time >= since AND visits.id > last_visit",
+               pool, site, search) != 0,
+      std::abs(weight)};
+}
+
+// A mark that has needed approval goes on needing it, however it is reworded.
+void keep_reason(Database& db, PoolId pool, SearchId search, PageKey page, const std::string& query,
+                 const std::string& reason) {
+  if (reason.empty()) return;
+  db.run(
+      "UPDATE outbox SET reason = ? WHERE pool = ? AND page = ? AND query = ? AND search = ? AND state = "
+      "'waiting'",
+      reason, pool, page, query, search);
+}
+
 }  // namespace
 
 void Outbox::follow(SearchId search) {
@@ -34,12 +56,14 @@ void Outbox::follow(SearchId search) {
                            "WHERE search = ? AND pool = ? AND state = 'waiting' LIMIT 1",
                            search, pool_.id()) != 0;
   if (!follows) return;
-  db_.run(
+  const auto outdated = db_.rows<PageKey, std::string, std::string>(
       "DELETE FROM outbox INDEXED BY outbox_by_search WHERE search = ?1 AND pool = ?2 AND state = 'waiting' "
       "AND (page, query, url, title, weight > 0) NOT IN (SELECT page, query, url, title, weight > 0 "
-      "FROM own_marks JOIN searches ON searches.id = search WHERE search = ?1)",
+      "FROM own_marks JOIN searches ON searches.id = search WHERE search = ?1) RETURNING page, query, reason",
       search, pool_.id());
   propose(search);
+  for (const auto& [page, query, reason] : outdated)
+    keep_reason(db_, pool_.id(), search, page, query, reason);
 }
 
 void Outbox::propose(SearchId search) {
@@ -51,7 +75,15 @@ void Outbox::propose(SearchId search) {
            search)) {
     const std::string site = parse_url(url).value_or(Url()).host;
     if (rules_.blocks(site)) continue;
-    // Of several searches with the same verdict on a query and page, the firmest stands for all.
+    const auto [rival, rival_weight, reason] =
+        db_.row<SearchId, int, std::string>(
+               "SELECT search, weight, reason FROM outbox WHERE pool = ? AND page = ? AND query = ? "
+               "AND (weight > 0) = (? > 0)",
+               pool_.id(), page, query, weight)
+            .value_or(std::tuple(search, weight, std::string()));
+    if (rival != search && precedence(db_, pool_.id(), site, search, weight) <=
+                               precedence(db_, pool_.id(), site, rival, rival_weight))
+      continue;
     db_.run(
         "INSERT INTO outbox (id, pool, state, search, time, page, query, url, site, title, weight) "
         "VALUES (?, ?, 'waiting', ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (pool, page, query, weight > 0) DO "
@@ -59,9 +91,10 @@ void Outbox::propose(SearchId search) {
         "SET id = iif(url = excluded.url AND title = excluded.title, id, excluded.id), search = "
         "excluded.search, "
         "time = excluded.time, url = excluded.url, site = excluded.site, title = excluded.title, "
-        "weight = excluded.weight "
-        "WHERE state = 'waiting' AND (search = excluded.search OR abs(excluded.weight) > abs(weight))",
+        "weight = excluded.weight, checked = iif(search = excluded.search, checked, NULL) "
+        "WHERE state = 'waiting'",
         new_id(), pool_.id(), search, time, page, query, url, site, title, weight);
+    keep_reason(db_, pool_.id(), search, page, query, reason);
   }
 }
 

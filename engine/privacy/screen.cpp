@@ -24,9 +24,13 @@ constexpr std::size_t kMaxParameters = 4;
 constexpr std::string_view kPrivateEndings[] = {".corp", ".home",  ".home.arpa", ".internal", ".intranet",
                                                 ".lan",  ".local", ".localhost", ".onion",    ".ts.net"};
 constexpr std::string_view kPrivateParts[] = {
-    "account", "accounts", "admin",  "billing", "cart",  "checkout", "confirm",     "edit",     "inbox",
-    "invite",  "invoice",  "login",  "logout",  "oauth", "oauth2",   "orders",      "password", "private",
-    "reset",   "share",    "shared", "signin",  "sso",   "token",    "unsubscribe", "verify"};
+    "cart",   "checkout", "confirm", "edit",  "inbox",  "invite", "invoice",     "logout",
+    "orders", "private",  "reset",   "share", "shared", "token",  "unsubscribe", "verify"};
+// Manuals have chapters by these names, and a request for one sets nothing off.
+constexpr std::string_view kPrivateOrTopics[] = {"account", "accounts", "admin",    "billing", "login",
+                                                 "oauth",   "oauth2",   "password", "signin",  "sso"};
+constexpr std::string_view kForgeLogins[] = {"git@bitbucket.org", "git@codeberg.org", "git@github.com",
+                                             "git@gitlab.com"};
 constexpr std::string_view kSecretNames[] = {"apikey", "api_key", "passwd", "password", "secret", "token"};
 
 using Strings = std::vector<std::string>;
@@ -37,16 +41,34 @@ Strings split(std::string_view text, const char* separators) {
 
 bool has_mail_address(std::string_view text) {
   return std::ranges::any_of(split(text, " /&"), [](const std::string& word) {
+    if (std::ranges::count(kForgeLogins, word.substr(0, word.find_last_not_of(':') + 1)) != 0) return false;
     const std::size_t at = word.find('@', 1);
     const std::size_t dot = word.rfind('.', word.size() - 2);
     return at != kNone && dot != kNone && dot > at + 1 && absl::ascii_isalpha(word[dot + 1]);
   });
 }
 
+// The length of the public code with which `text` starts, such as CVE-2021-44228 or 0x80070005; or 0.
+std::size_t code_length(std::string_view text) {
+  constexpr std::string_view kShapes[] = {"0x########", "cve-####-####", "cve-####-#####", "cve-####-######"};
+  const auto fits = [](char shape, char c) {
+    return shape == '#' ? absl::ascii_isxdigit(c) : shape == absl::ascii_tolower(c);
+  };
+  for (const std::string_view shape : kShapes) {
+    if (std::ranges::equal(shape, text.substr(0, shape.size()), fits) &&
+        (text.size() == shape.size() || !absl::ascii_isalnum(text[shape.size()])))
+      return shape.size();
+  }
+  return 0;
+}
+
 bool has_long_number(std::string_view text) {
   std::size_t in_a_row = 0;
   std::size_t in_groups = 0;
-  for (const char c : text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (at == 0 || !absl::ascii_isalnum(text[at - 1])) at += code_length(text.substr(at));
+    if (at == text.size()) break;
+    const char c = text[at];
     const bool digit = absl::ascii_isdigit(c);
     in_a_row = digit ? in_a_row + 1 : 0;
     in_groups = digit ? in_groups + 1
@@ -165,8 +187,8 @@ bool is_private_host(const std::string& host) {
                              [&](std::string_view ending) { return host.ends_with(ending); });
 }
 
-std::vector<std::string> screen(std::string_view query, const Url& url, std::string_view title,
-                                bool internal) {
+std::vector<std::string> screen(std::string_view query, const Url& url, std::string_view title, bool internal,
+                                bool listed) {
   Strings flags;
   screen_text("query", query, query, flags);
   screen_text("title", title, title, flags);
@@ -178,7 +200,10 @@ std::vector<std::string> screen(std::string_view query, const Url& url, std::str
   if (!internal && !url.port.empty()) flags.emplace_back("the site has an unusual port");
   if (split(url.query, "&").size() > kMaxParameters) flags.emplace_back("the URL has many parameters");
   const Strings parts = split(absl::AsciiStrToLower(url.path + '/' + url.fragment), "/.?!");
-  if (const auto part = std::ranges::find_first_of(parts, kPrivateParts); part != parts.end()) {
+  auto part = std::ranges::find_first_of(parts, kPrivateParts);
+  if (part == parts.end() && !(listed && url.query.empty()))
+    part = std::ranges::find_first_of(parts, kPrivateOrTopics);
+  if (part != parts.end()) {
     flags.push_back("the URL has \"" + *part + "\" in its path");
   }
   return flags;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "privacy/landings.hpp"
 #include "privacy/scope.hpp"
 #include "privacy/tombstones.hpp"
 
@@ -66,7 +67,8 @@ std::vector<OutboxMark> AutomaticSharing::review(Profile& profile, Pool& pool, C
     if (hold.weight != entry.mark.weight) hold.since = now.steady;
     hold.weight = entry.mark.weight;
     if (prospect.kind == Kind::unchecked) {
-      if (hold.next_try <= now.steady) round.checks.push_back({pool.id(), std::move(entry)});
+      const bool listed = was_listed(db, entry.mark);
+      if (hold.next_try <= now.steady) round.checks.push_back({pool.id(), std::move(entry), listed});
     } else if (now.steady - hold.since >= kHoldingTime) {
       entry.mark.query = std::move(prospect.form.query);
       entry.mark.title = std::move(prospect.form.title);
@@ -111,13 +113,18 @@ std::string AutomaticSharing::forbids(Profile& profile, const PendingCheck& chec
   if (is_internal(db, *pool, url.host) ||
       (!same_site && std::ranges::count(scope_of(db, check.pool), ScopeHost{url.host}) == 0))
     return "it redirects to a site outside your scope";
-  const bool barred = profile.rules().blocks(url.host) || Tombstones(db).cover_url(url, check.entry.time);
+  if (is_held_back(db, check.pool, page_key(url)))
+    return "it redirects to a page whose mark you discarded or took back";
+  const Tombstones tombstones(db);
+  const bool barred = profile.rules().blocks(url.host) || tombstones.cover_url(url, check.entry.time) ||
+                      tombstones.name(page_key(url));
   return barred ? "it redirects to a blocked or forgotten page" : "";
 }
 
 Comparison AutomaticSharing::comparison(Profile& profile, const PendingCheck& check, const Url& reached) {
   Database& db = profile.db();
   Comparison comparison{.text_row = seen_text(db, check.entry.mark.url)};
+  comparison.seen.landings = landings(db, check.entry.search, page_key(check.entry.mark.url));
   // A mark names the link that the engine listed, and the text is kept under the page to which that led.
   const std::int64_t row = comparison.text_row != 0 ? comparison.text_row : seen_text(db, reached);
   comparison.text.bytes = db.value<std::string>("SELECT body FROM texts WHERE id = ?", row).value_or("");
@@ -134,6 +141,8 @@ Comparison AutomaticSharing::comparison(Profile& profile, const PendingCheck& ch
 void AutomaticSharing::note_passed(Profile& profile, const PendingCheck& check, const Comparison& comparison,
                                    const PublicForm& form, Instant now) {
   if (pool_awaiting(profile, check, now) == nullptr) return;
+  if (Tombstones(profile.db()).name(query_key(form.query)))
+    return bar(profile.db(), check.entry.id, "you once had what is left of this query forgotten");
   profile.db().run(
       "UPDATE outbox SET checked = ?, compared = ?, public_query = ?, public_title = ?, problem = '' WHERE "
       "id = ?",

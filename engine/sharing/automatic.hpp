@@ -29,6 +29,7 @@ struct Clocks {
 struct PendingCheck {
   PoolId pool{};
   OutboxMark entry;
+  bool listed = false;  // By the engine, under this very URL.
 };
 
 // What a copy is to be compared with.

@@ -4,6 +4,7 @@
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <vector>
 
@@ -17,16 +18,52 @@ namespace {
 // This many words say what a search was about, however many more it had.
 constexpr std::size_t kTellingWords = 4;
 
-constexpr std::string_view kNegations[] = {"cannot", "cant", "doesnt", "dont",    "except", "isnt", "never",
-                                           "no",     "non",  "not",    "without", "wont",   "kein", "keine",
-                                           "nicht",  "ohne", "pas",    "sans",    "nao",    "sem",  "sin",
-                                           "senza",  "niet", "zonder", "не",      "нет",    "без"};
+constexpr std::string_view kNegations[] = {"except", "never", "no",   "non",    "not",  "without", "kein",
+                                           "keine",  "nicht", "ohne", "pas",    "sans", "nao",     "sem",
+                                           "sin",    "senza", "niet", "zonder", "не",   "нет",     "без"};
 // Where there are no spaces, they are part of a word.
 constexpr std::string_view kUnspacedNegations[] = {"不",   "没",   "沒",     "无", "無", "未", "非",
                                                    "ない", "なし", "ません", "ไม่", "않", "없"};
 
+// The ways to write one negated verb.
+using Spellings = std::array<std::string_view, 4>;
+constexpr Spellings kContractions[] = {{"aren't", "arent", "are not"},
+                                       {"couldn't", "couldnt", "could not"},
+                                       {"didn't", "didnt", "did not"},
+                                       {"doesn't", "doesnt", "does not"},
+                                       {"don't", "dont", "do not"},
+                                       {"hasn't", "hasnt", "has not"},
+                                       {"haven't", "havent", "have not"},
+                                       {"isn't", "isnt", "is not"},
+                                       {"shouldn't", "shouldnt", "should not"},
+                                       {"wasn't", "wasnt", "was not"},
+                                       {"weren't", "werent", "were not"},
+                                       {"wouldn't", "wouldnt", "would not"},
+                                       {"can't", "cant", "cannot", "can not"},
+                                       {"won't", "wont", "will not"}};
+
+const Spellings* spellings_of(std::string_view words) {
+  const Spellings* found = std::ranges::find_if(
+      kContractions, [&](const Spellings& spellings) { return std::ranges::count(spellings, words) != 0; });
+  return words.empty() || found == std::end(kContractions) ? nullptr : found;
+}
+
+// The page's spelling of a negated verb.
+std::optional<std::string> negated_verb(std::string_view words, const Vocabulary& page) {
+  const Spellings* spellings = spellings_of(words);
+  if (spellings == nullptr) return std::nullopt;
+  for (const std::string_view spelling : *spellings) {
+    const std::vector<std::string> parts = split_words(spelling);
+    if (!parts.empty() && (parts.size() == 1 || page.quotes(spelling)) &&
+        std::ranges::all_of(parts, [&](const std::string& part) { return page.has(part); }))
+      return std::string(spelling);
+  }
+  return std::nullopt;
+}
+
 bool is_negation(const std::string& word) {
-  return word.ends_with("n't") || std::ranges::count(kNegations, word) != 0 ||
+  return word.ends_with("n't") || spellings_of(word) != nullptr ||
+         std::ranges::count(kNegations, word) != 0 ||
          std::ranges::any_of(kUnspacedNegations,
                              [&](std::string_view part) { return word.find(part) != std::string::npos; });
 }
@@ -76,7 +113,7 @@ class Cutter {
     if (verbatim) kept_.emplace_back(token);
     for (const std::string& word : words) {
       const std::optional<std::string> form =
-          verbatim || is_lone_character(word) ? std::nullopt : page_.shared_form(word);
+          verbatim || is_lone_character(word) ? std::nullopt : form_of(word);
       if (form) kept_.push_back(*form);
       tally(word, verbatim || form.has_value());
     }
@@ -91,6 +128,13 @@ class Cutter {
   }
 
  private:
+  std::optional<std::string> form_of(const std::string& word) const {
+    if (spellings_of(word) != nullptr) return negated_verb(word, page_);
+    // "exception" has the stem of "except".
+    const std::optional<std::string> form = page_.shared_form(word);
+    return form && is_negation(strip_accents(*form)) == is_negation(word) ? form : std::nullopt;
+  }
+
   void tally(const std::string& word, bool kept) {
     lost_any_ |= !kept;
     const bool negation = is_negation(word);
@@ -114,7 +158,16 @@ class Cutter {
 CutQuery cut_query(std::string_view query, const Vocabulary& page) {
   Cutter cutter(page);
   const std::vector<std::string> tokens = absl::StrSplit(query_subject(join_operands(query)), ' ');
-  for (const std::string& token : tokens) cutter.take(trimmed(token));
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const std::optional<std::string> verb =
+        at + 1 < tokens.size() ? negated_verb(fold(tokens[at] + ' ' + tokens[at + 1]), page) : std::nullopt;
+    if (!verb) {
+      cutter.take(trimmed(tokens[at]));
+      continue;
+    }
+    cutter.take(*verb);
+    ++at;
+  }
   return cutter.finish(query_style(query));
 }
 

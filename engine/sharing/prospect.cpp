@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "privacy/landings.hpp"
 #include "privacy/scope.hpp"
 #include "privacy/screen.hpp"
 #include "privacy/tombstones.hpp"
@@ -42,9 +43,13 @@ const char* doubt_about_history(Profile& profile, const Pool& pool, const Outbox
   if (now - entry.time > kLongestWait) return "it has waited for over 7 days";
   if (entry.time - now > kClockTolerance) return "its search is dated in the future";
   const PageKey page = page_key(entry.mark.url);
-  if (is_held_back(db, pool.id(), page)) return "you discarded or took back a mark for this page";
+  std::set<PageKey> pages = landings(db, entry.search, page);
+  pages.insert(page);
+  if (std::ranges::any_of(pages, [&](PageKey one) { return is_held_back(db, pool.id(), one); }))
+    return "you discarded or took back a mark for this page";
   const Tombstones tombstones(db);
-  if (tombstones.name(page) || tombstones.name(query_key(entry.mark.query)))
+  if (std::ranges::any_of(pages, [&](PageKey one) { return tombstones.name(one); }) ||
+      tombstones.cover_url(entry.mark.url, entry.time) || tombstones.name(query_key(entry.mark.query)))
     return "you once had this page or query forgotten";
   return nullptr;
 }
@@ -73,8 +78,21 @@ Prospect by_checks(Database& db, const OutboxMark& entry, Instant now) {
 
 }  // namespace
 
+bool was_listed(Database& db, const Mark& mark) {
+  return db.count(
+             "SELECT 1 FROM own_marks AS m CROSS JOIN searches AS s ON s.id = m.search "
+             "CROSS JOIN results AS r ON r.search = s.id CROSS JOIN visits AS v ON v.id = s.id "
+             "JOIN sources ON sources.id = source "
+             "WHERE m.page = ? AND query = ? AND r.url = ? AND rank > 0 AND NOT imported LIMIT 1",
+             page_key(mark.url), mark.query, mark.url.text()) != 0;
+}
+
 std::vector<std::string> flags_of(Database& db, const Mark& mark) {
-  return screen(mark.query, mark.url, mark.title, is_named_internal(db, mark.url.host));
+  const bool internal = is_named_internal(db, mark.url.host);
+  // An intranet's engine lists private pages too, so a listing counts only on a site taken for public.
+  const bool in_scope =
+      !internal && db.count("SELECT 1 FROM scopes WHERE host = ? LIMIT 1", mark.url.host) != 0;
+  return screen(mark.query, mark.url, mark.title, internal, in_scope && was_listed(db, mark));
 }
 
 bool is_internal(Database& db, const Pool& pool, const std::string& host) {

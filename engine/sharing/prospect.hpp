@@ -28,6 +28,9 @@ struct Prospect {
 
 Prospect prospect_of(Profile& profile, const Pool& pool, const OutboxMark& entry, Instant now);
 
+// Whether an engine listed this very URL for the mark's query, in a browser.
+bool was_listed(Database& db, const Mark& mark);
+
 // What the screen says of a mark, given the hosts that the member has named internal.
 std::vector<std::string> flags_of(Database& db, const Mark& mark);
 

@@ -2,6 +2,7 @@
 // what a stranger could see. It reads no database, and may take a while for a long page.
 #pragma once
 
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -20,9 +21,10 @@ struct PublicCopy {
 
 // What the member's browser showed, besides the mark's title.
 struct Seen {
-  std::string text;          // Empty if it was not kept.
-  std::vector<Url> results;  // The engine's,
-  std::string listing;       // with their titles and snippets.
+  std::string text;            // Empty if it was not kept.
+  std::vector<Url> results;    // The engine's,
+  std::string listing;         // with their titles and snippets.
+  std::set<PageKey> landings;  // Where the mark's URL led, after redirects.
 };
 
 struct PublicForm {

@@ -2,16 +2,13 @@
 
 #include <absl/strings/ascii.h>
 
+#include <tuple>
+
 #include "text/scanner.hpp"
 #include "text/stems.hpp"
 #include "text/words.hpp"
 
 namespace waymark {
-namespace {
-
-constexpr std::string_view kEndings[] = {"s", "es", "'s", "d", "ed", "ing"};
-
-}  // namespace
 
 bool is_unspaced(std::string_view word) { return WordScanner(word).next().value_or(Word()).unspaced; }
 
@@ -47,15 +44,16 @@ bool Vocabulary::quotes(std::string_view characters) const {
 std::optional<std::string> Vocabulary::shared_form(const std::string& word) const {
   if (is_unspaced(word)) return has(word) ? std::optional(word) : std::nullopt;
   if (const auto entry = words_.find(word); entry != words_.end()) return entry->second.spelling;
-  const auto has_as = [&](const std::string& other) {
-    return words_.contains(other) && stem(other) == stem(word);
-  };
-  for (const std::string_view ending : kEndings) {
-    if (has_as(word + std::string(ending))) return word;
-    std::string bare = word.substr(0, word.size() - ending.size());
-    if (word.ends_with(ending) && has_as(bare)) return bare;
+  // Few words start alike, and stemming all of a long page is slow.
+  const std::string root = stem(word);
+  const std::string_view start = std::string_view(root).substr(0, 2);
+  const Entry* best = nullptr;
+  for (const auto& [other, entry] : words_) {
+    if (!other.starts_with(start) || is_stop_word(other) || stem(other) != root) continue;
+    if (best == nullptr || std::tie(best->count, entry.spelling) < std::tie(entry.count, best->spelling))
+      best = &entry;
   }
-  return std::nullopt;
+  return best == nullptr ? std::nullopt : std::optional(best->spelling);
 }
 
 }  // namespace waymark

@@ -20,8 +20,7 @@ class Vocabulary {
   // Whether the text has these very characters, but for the case of ASCII letters.
   bool quotes(std::string_view characters) const;
 
-  // The word in the text's spelling. If the two differ in an English ending, as "links" and "link" do, it is
-  // what they have in common.
+  // The word in the text's spelling, or else the text's commonest word with the same English stem.
   std::optional<std::string> shared_form(const std::string& word) const;
 
  private:

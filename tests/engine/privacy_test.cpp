@@ -143,6 +143,9 @@ TEST_CASE("the screen flags what looks private") {
       {"q", "https://a.example/people/5551234567", "", "URL has a long number"},
       {"q", "https://a.example/call-me-on-555-123-4567", "", "URL has a long number"},
       {"q", "https://a.example/12345678x123456789012", "", "URL has a long number"},
+      {"0x8007000512345678", "https://a.example/", "", "long number"},
+      {"CVE-2021-44228 555 123 4567", "https://a.example/", "", "long number"},
+      {"git@acme.example", "https://a.example/", "", "mail address"},
       {"q", "http://wiki/page", "", "local"},
       {"q", "http://192.168.0.1/", "", "local"},
       {"q", "https://git.corp/", "", "local"},
@@ -162,6 +165,9 @@ TEST_CASE("the screen passes ordinary searches") {
       {"npm install react@18.2.0 @types/node", "https://www.npmjs.com/package/@types/node"},
       {"WebGL2RenderingContext", "https://answers.example/questions/53270520/how-to-draw"},
       {"std::stop_token::stop_requested", "https://help.example/articles/360012345678-stopping-threads"},
+      {"log4j CVE-2021-44228", "https://nvd.example/vuln/detail/CVE-2021-44228"},
+      {"update error 0x80070005", "https://help.example/0x80070005"},
+      {"git@github.com: permission denied", "https://help.example/ssh"},
       {"std::vector reserve", "https://en.cppreference.com/w/cpp/container/vector/reserve"},
   }));
   CHECK(screen(query, url(address), query) == Strings{});

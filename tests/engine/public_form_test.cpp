@@ -39,12 +39,29 @@ TEST_CASE("a query is cut to the page's words") {
       {"linker -\"left to right\" intitle:order", "linker order"},
       {"std::vector, Node.js?", "std::vector Node.js"},
       {"left.static/linker", "left static linker"},
-      {"CAFE'S programs link", "café's program link"},
+      {"CAFE'S programs link", "café's program links"},
+      {"reading library", "reads libraries"},
+      {"linker doesn't go", "linker does not go"},
+      {"linker doesnt go", "linker does not go"},
       {"linker 🤰 <order>", "linker order"},
       {"数据库索引怀孕", "数据 索引"},
       {"王明 索引", "索引"},
   }));
   CHECK(cut_query(query, Vocabulary(kText)).text == cut);
+}
+
+TEST_CASE("a cut query takes the page's inflections and contractions") {
+  const auto [query, page, cut] = GENERATE(table<std::string, std::string, std::string>({
+      {"parsing json", "Parse JSON", "parse json"},
+      {"cmake dependencies", "A dependency in CMake", "cmake dependency"},
+      {"cant find module", "Can’t find module", "can't find module"},
+      {"can't find module", "Cannot find module", "cannot find module"},
+      {"build does not cache", "The build doesn't cache", "build doesn't cache"},
+      {"catch python exception", "Python: catch with except", "catch python"},
+  }));
+  const CutQuery result = cut_query(query, Vocabulary(page));
+  CHECK(result.text == cut);
+  CHECK_FALSE(result.breaks_negation);
 }
 
 TEST_CASE("whatever is typed, a cut query has no word that the page lacks") {
@@ -114,10 +131,30 @@ TEST_CASE_METHOD(Case, "a URL that no engine listed has to be accounted for") {
       {"https://a.example/cpp/2026/static-libraries.html?page=2", "link order |"},
       {"https://a.example/cpp/blue-tiger", "secret link"},
       {"https://a.example/aB3xK9qZ", "secret link"},
+      {"https://a.example/cpp/Xk3vQ9zLm2", "secret link"},
+      {"https://a.example/cpp/Xk3v-Q9zL", "secret link"},
+      {"https://a.example/doc/48291736/7301942?u=5512345&k=839201", "secret link"},
+      {"https://a.example/2026/01/05/48291736", "link order |"},
       {"https://a.example/search/static", "repeat"},
       {"https://a.example/cpp/?for=libraries", "parameters"},
   }));
+  copy.text += " Anyone with Xk3vQ9zLm2 or Xk3v-Q9zL can read this.";
   reach_by_link(address);
+  CHECK_THAT(outcome(), Contains(expected));
+}
+
+TEST_CASE_METHOD(Case, "a listed URL may name its subject, but not carry the search") {
+  const auto [address, expected] = GENERATE(table<std::string, std::string>({
+      {"https://a.example/?view=linker-7.4", "static linker order |"},
+      {"https://a.example/ref/contrib/admin/", "static linker order |"},
+      {"https://a.example/?search_for=linker", "repeat"},
+      {"https://a.example/?view=static+linker", "repeat"},
+      {"https://a.example/admin/?user=7", "admin"},
+      {"https://a.example/unsubscribe/", "unsubscribe"},
+  }));
+  mark.query = "static linker order";
+  reach_by_link(address);
+  seen.results = {mark.url};
   CHECK_THAT(outcome(), Contains(expected));
 }
 
@@ -133,6 +170,11 @@ TEST_CASE_METHOD(Case, "a page that repeats its URL does not make a word public"
       CHECK(outcome() == "link order zebra | Link order");
       seen.listing = "Link order";
     }
+  }
+  SECTION("however often") {
+    reach_by_link("https://a.example/cpp/zebra");
+    copy.text += " Try zebra in News, zebra in Maps, zebra in Books or zebra in Images.";
+    copy.text += std::string(GENERATE(0U, 1000U), '.');
   }
   SECTION("a number") {
     mark.query = "link order 4711";

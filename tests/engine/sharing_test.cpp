@@ -14,6 +14,7 @@ namespace {
 using Catch::Contains;
 
 constexpr const char* kTitle = "Link order";
+constexpr const char* kMoved = "https://r1.example/new";
 constexpr Millis kLongEnough = kHoldingTime + kLongestBatchGap + 2min;
 
 // A member with two sites in scope, on a web where each page is public and about link order.
@@ -30,6 +31,15 @@ struct Sharing {
     retitle(visit, kTitle);
     me.stay(visit, 40s);
     return visit;
+  }
+
+  // The first result redirects to another page, by the server's word or by a script.
+  void find_moved(const std::string& query, bool by_script = false) {
+    const std::string search = me.search(query);
+    const std::string visit = by_script ? me.open(kMoved, me.open(result(1), search), How::redirect)
+                                        : me.open(kMoved, search, How::link, result(1));
+    retitle(visit, kTitle);
+    me.stay(visit, 40s);
   }
 
   void retitle(const std::string& visit, const std::string& title) {
@@ -266,6 +276,72 @@ TEST_CASE_METHOD(Sharing, "forgetting retracts a mark, and leaves its entry with
   CHECK(ledger()[0].state == MarkState::retracted);
   CHECK(ledger()[0].way == (typed ? Way::typed : Way::automatic));
   CHECK_FALSE(ledger()[0].mark.has_value());
+}
+
+TEST_CASE_METHOD(Sharing, "a decision holds for a page behind a redirect") {
+  find_moved("link order quagga");
+  std::string expected = "took back";
+  SECTION("discarded") { me.profile.outbox(*me.pool).discard(Strings{me.outbox().at(0).id}); }
+  SECTION("forgotten") {
+    me.profile.erase(select_page(db(), url(kMoved), me.now), me.now);
+    expected = "forgotten";
+  }
+  me.now += 1h;
+  find("link order", 2);
+  const PendingCheck check = sharing.round(me.profile, {me.now, steady}).checks.at(0);
+  CHECK_THAT(AutomaticSharing::forbids(me.profile, check, url(kMoved), me.now), Contains(expected));
+  find_moved("link order okapi");
+  CHECK_THAT(reason(), Contains(expected));
+}
+
+TEST_CASE_METHOD(Sharing, "a link that redirects only the browser needs approval") {
+  find_moved("link order", GENERATE(false, true));
+  CHECK(wait(kLongEnough) == 0);
+  CHECK_THAT(reason(), Contains("leads to another page"));
+}
+
+TEST_CASE_METHOD(Sharing, "a mark that has needed approval goes on needing it") {
+  const std::string visit = find();
+  retitle(visit, "Link order for Jane");
+  wait(1min);
+  SECTION("under another title") { retitle(visit, "Link order - Static"); }
+  SECTION("or for a firmer search") { me.act(find(), EventType::copy); }
+  CHECK(wait(kLongEnough) == 0);
+  CHECK_THAT(reason(), Contains("another title"));
+}
+
+TEST_CASE_METHOD(Sharing, "a search that the scope covers takes over from an earlier one") {
+  const std::string earlier = find("link order", 3);
+  me.act(earlier, EventType::copy);
+  add_to_scope(db(), me.pool->id(), {"r3.example"}, me.now += 2h);
+  find("link order", 3);
+  me.stay(earlier, 20s);
+  CHECK(wait(kLongEnough) == 1);
+}
+
+TEST_CASE_METHOD(Sharing, "a search from before its site was forgotten needs approval") {
+  const std::string search = me.search("link order");
+  me.now += 1s;
+  me.profile.erase(select_site(db(), "r1.example", me.now), me.now);
+  me.now += 1s;
+  me.read(result(1), search, 40s);
+  CHECK_THAT(reason(), Contains("forgotten"));
+}
+
+TEST_CASE_METHOD(Sharing, "a forgotten cut query leaves the outbox, and stays out") {
+  find();
+  wait(1min);
+  me.profile.erase(select_query(db(), "link order", me.now), me.now);
+  CHECK(wait(kLongEnough) == 0);
+  CHECK(db().count("SELECT count(*) FROM outbox WHERE public_query != ''") == 0);
+}
+
+TEST_CASE_METHOD(Sharing, "forgetting a query as typed takes a restored mark that left cut") {
+  find();
+  for (const int rank : {1, 2})
+    me.pool->publish({me.pool->seal_mark({"link order", url(result(rank)), kTitle, 50},
+                                         day_of(me.outbox().at(0).time), me.now)});
+  CHECK(me.profile.erase(select_query(db(), "link order zebra", me.now), me.now).retracted == 1);
 }
 
 TEST_CASE("nothing leaves for a pool that has been opened, until one agrees") {
