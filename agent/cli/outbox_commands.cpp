@@ -14,7 +14,8 @@ void show_outbox(std::ostream& out, const Json& list) {
   for (const Json& mark : list["marks"]) show_mark(out, mark);
   out << count(list["total"], "mark") << " waiting.\n";
   if (std::ranges::any_of(list["marks"], [](const Json& mark) { return mark["automatic"] == true; }))
-    out << "`waymark outbox discard ID` keeps a mark from leaving by itself.\n";
+    out << "`waymark outbox discard ID` keeps a mark from leaving by itself. "
+           "Approving it sends its query uncut.\n";
 }
 
 void show_added(std::ostream& out, const Json& result) {
@@ -33,12 +34,20 @@ Json ids_for_site(Console& console, Decision decision, const Json& params) {
   Json ids = Json::array();
   for (const Json& mark : listed["marks"]) {
     if (decision == Decision::approve && !mark["flags"].empty()) continue;
-    show_mark(out, mark);
+    if (decision == Decision::approve) {
+      // Not the form in which it would leave by itself, which is not what an approval sends.
+      out << text(mark["id"]) << "  " << verdict(mark) << '\n';
+      show_texts(out, mark);
+    } else {
+      show_mark(out, mark);
+    }
     ids.push_back(mark["id"]);
   }
   if (const std::size_t flagged = listed["marks"].size() - ids.size(); flagged > 0) {
     out << "Left out: " << counted(flagged, "flagged mark") << ", to be approved by id.\n";
   }
+  if (decision == Decision::approve && !ids.empty())
+    out << "Approving sends each query, title and URL exactly as above, uncut.\n";
   const char* verb = decision == Decision::approve ? "Share" : "Discard";
   if (!ids.empty()) console.insist(fmt::format("{} {}?", verb, counted(ids.size(), "mark")));
   return ids;

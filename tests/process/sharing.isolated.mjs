@@ -113,6 +113,8 @@ test("what fails a check waits with its reason, and what may not be fetched is n
     [at(8), page(), /internal/],
     [at(9), page(), /not in your scope/],
     [at(10), page(long), undefined],
+    [at(10, "/contrib/admin/"), page(), undefined],
+    [at(10, "/admin/"), page(), /looks private/, { from: "https://elsewhere.example/" }],
     [at(11), page({ more: '<meta name="robots" content="max-image-preview:none">' }), undefined],
     [
       at(12, "/a.pdf"),
@@ -152,6 +154,9 @@ test("a fetch that fails for the moment is tried again, and a discarded mark sta
     (await profile.run(["outbox", "list"])).stdout,
     /Will leave by itself, as:\n +Query: link order\n/,
   );
+  const asking = (await profile.run(["outbox", "approve", "--site", SITES[0]])).stdout;
+  assert.match(asking, /Query: link order unmentioned\n.*uncut/s);
+  assert.doesNotMatch(asking, /Query: link order\n/);
   await tap.released();
   assert.deepEqual(
     (await profile.json("ledger")).marks.map(({ content }) => content.url),
