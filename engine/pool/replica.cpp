@@ -38,7 +38,8 @@ void Replica::load_roster() {
       [&](std::string_view bytes) {
         if (std::optional<Record> record = reread_record(pool_, bytes)) {
           std::string().swap(record->bytes);
-          held_.emplace(record->key, *std::move(record));
+          const RecordKey key = record->key;
+          held_.emplace(key, *std::move(record));
         }
       },
       id_, first_key(Shelf::retractions));

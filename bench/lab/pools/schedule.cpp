@@ -143,8 +143,8 @@ class Schedule {
   void check_restart(Node& node) {
     const auto state = [&] {
       node.profile->settle();
-      std::vector<Result> given;
-      for (std::size_t number = 0; number < kPages; ++number) given.push_back({page(number)});
+      std::vector<Result> given(kPages);
+      for (std::size_t number = 0; number < kPages; ++number) given[number].url = page(number);
       std::map<std::string, long> scores;
       for (const Result& result : node.profile->ranker().rank("query", given, swarm_.wall()))
         scores[result.url] = std::lround(result.score * 1e4);

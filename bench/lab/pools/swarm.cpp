@@ -240,7 +240,7 @@ SyncReport Swarm::sync(Node& node) {
   node.gossip->sync(node.now(), [report](SyncReport done) { *report = std::move(done); });
   run(1h, [&] { return report->has_value(); });
   if (!*report) throw std::logic_error(node.name() + "'s sync never ended");
-  return **report;
+  return report->value_or(SyncReport());
 }
 
 bool Swarm::converged() const {
