@@ -17,10 +17,10 @@ using namespace std::chrono_literals;
 // Tries until it gets a descriptor, for a limited time.
 os::Descriptor insist(std::chrono::seconds patience, const std::function<os::Descriptor()>& attempt) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
-  for (; std::chrono::steady_clock::now() < deadline; std::this_thread::sleep_for(50ms)) {
-    if (os::Descriptor got = attempt()) return got;
+  for (;; std::this_thread::sleep_for(50ms)) {
+    const bool last = std::chrono::steady_clock::now() >= deadline;
+    if (os::Descriptor got = attempt(); got || last) return got;
   }
-  return {};
 }
 
 os::Descriptor claim(const std::filesystem::path& folder) {
@@ -55,7 +55,9 @@ void serve(const std::filesystem::path& folder, Serving how) {
   os::prepare_profile_folder(folder);
   if (on_demand && os::is_claimed(folder)) return;
   const os::Descriptor service = how == Serving::service ? claim(folder) : os::Descriptor();
-  const os::Descriptor lock = service ? take_over(folder) : os::lock_profile(folder);
+  // An agent that has been stopped lets go of the lock a moment after its clients have seen it end.
+  const os::Descriptor lock =
+      service ? take_over(folder) : insist(on_demand ? 0s : 2s, [&] { return os::lock_profile(folder); });
   if (!lock) {
     if (on_demand) return;
     throw std::runtime_error("an agent already serves " + folder.string() + "; `waymark stop` ends it");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { bin, isAlive, Profile, root, run, until } from "../support/profile.mjs";
@@ -60,16 +60,28 @@ test("the service takes over from an agent started on demand, however eagerly co
   assert.deepEqual((await profile.json("status")).pools[0].addresses, addresses);
 });
 
+test("serving in the foreground gives another agent time to go, and does not displace it", async (t) => {
+  const profile = new Profile(t);
+  const { pid } = await profile.json("status");
+  const start = performance.now();
+  assert.match((await profile.run(["serve"])).stderr, /an agent already serves/);
+  assert.ok(performance.now() - start > 1000);
+  assert.equal((await profile.json("status")).pid, pid);
+});
+
 test("systemd finds nothing wrong with the units", async (t) => {
   const profile = new Profile(t);
   mkdirSync(join(profile.scratch, ".local/bin"), { recursive: true });
   symlinkSync(bin("waymark"), join(profile.scratch, ".local/bin/waymark"));
-  const server = readFileSync(join(root, "install/waymark-server.service"), "utf8");
+  // systemd warns of a unit that others may write to, as they may in some checkouts.
+  const copy = (name) => {
+    const unit = readFileSync(join(root, "install", name), "utf8");
+    const file = profile.file(name, unit.replace("/usr/local/bin/waymark", bin("waymark")));
+    chmodSync(file, 0o644);
+    return file;
+  };
   const env = { PATH: process.env.PATH, HOME: profile.scratch, XDG_RUNTIME_DIR: profile.scratch };
-  for (const args of [
-    ["--user", join(root, "install/waymark.service")],
-    [profile.file("waymark-server.service", server.replace("/usr/local/bin/waymark", bin("waymark")))],
-  ]) {
+  for (const args of [["--user", copy("waymark.service")], [copy("waymark-server.service")]]) {
     const { status, stderr } = await run("systemd-analyze", ["verify", ...args], { env });
     assert.equal(status, 0, stderr);
     assert.doesNotMatch(stderr, /waymark(-server)?\.service/);
