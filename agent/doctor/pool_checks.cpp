@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
+
 #include "network/addresses.hpp"
 
 namespace waymark {
@@ -9,9 +11,21 @@ namespace {
 
 using State = Check::State;
 
-constexpr const char* kServer =
-    "join from an always-on machine that has a public address, with `waymark pool join INVITE --listen "
-    "'*:7470'`";
+constexpr const char* kOwnCure =
+    "Free some space on this machine's disk, or mend its database: `waymark doctor` checks both.";
+
+std::string for_shell(const std::string& word) {
+  const auto plain = [](unsigned char one) { return std::isalnum(one) != 0 || one == '-' || one == '_'; };
+  if (std::ranges::all_of(word, plain)) return word;
+  std::string quoted = "'";
+  for (const char one : word) quoted += one == '\'' ? std::string("'\\''") : std::string(1, one);
+  return quoted + "'";
+}
+
+std::string listen_command(const Reachability& pool, const std::string& arguments) {
+  return fmt::format("`waymark pool listen {}{}`", arguments,
+                     pool.name.empty() ? "" : " --pool " + for_shell(pool.name));
+}
 
 std::string listed(const std::vector<Address>& addresses) {
   std::string text;
@@ -19,47 +33,59 @@ std::string listed(const std::vector<Address>& addresses) {
   return text;
 }
 
-std::string forwarding(std::uint16_t port) {
-  return fmt::format(
-      "have your router forward TCP port {0} to this machine, and run "
-      "`waymark pool listen '*:{0}' --address YOUR-PUBLIC-HOST:{0}`",
-      port);
+std::string forwarding(const Reachability& pool, std::uint16_t port) {
+  return fmt::format("have your router forward TCP port {} to this machine, and run {}", port,
+                     listen_command(pool, fmt::format("'*:{0}' --address YOUR-PUBLIC-HOST:{0}", port)));
 }
 
-// For a member whom the whole internet cannot dial, in a pool where it cannot dial any other either.
-Check narrow_listening(const Address& listen, const std::vector<Address>& addresses) {
+// A newcomer has to dial a member, so a server cannot simply join those who are behind NAT.
+std::string server(const Reachability& pool, std::uint16_t port) {
+  if (pool.contacts.empty()) {
+    return "leave this pool, create it on an always-on machine that has a public address, with "
+           "`waymark pool create NAME --listen '*:7470'`, and join it from here";
+  }
+  return fmt::format(
+      "have an always-on machine that has a public address join through a tunnel: run "
+      "`ssh -R 7471:127.0.0.1:{} SERVER` and {} before you invite it, as docs/networks.md describes",
+      port, listen_command(pool, fmt::format("'*:{}' --address 127.0.0.1:7471", port)));
+}
+
+// For a member whom the whole internet cannot dial.
+Check narrow_listening(const Reachability& pool, const Address& listen) {
   Check check{.subject = "listening", .state = State::warning};
-  const Span span = span_of(addresses);
+  const Span span = span_of(pool.addresses);
   if (span == Span::machine && listen.wildcard()) {
     check.finding = "Nobody on another machine can reach you: this one is on no network.";
     check.cure = "Connect it to one before you invite anybody.";
   } else if (span == Span::machine) {
     check.finding = "Nobody on another machine can reach you: your address is a loopback one.";
-    check.cure = fmt::format("Run `waymark pool listen '*:{}'`.", listen.port);
+    check.cure = "Run " + listen_command(pool, fmt::format("'*:{}'", listen.port)) + ".";
   } else if (span == Span::lan) {
     check.finding = "Only members on this LAN or VPN can reach you: your addresses are private.";
-    check.cure = fmt::format("For members elsewhere, {}; or {}.", forwarding(listen.port), kServer);
+    check.cure = fmt::format("For members elsewhere, {}; or {}.", forwarding(pool, listen.port),
+                             server(pool, listen.port));
   } else if (span == Span::carrier) {
     check.finding =
         "Only members on this LAN or VPN can reach you: 100.64.0.0/10 is a VPN's, or is behind your "
         "provider's "
         "NAT, where no port can be forwarded.";
-    check.cure = fmt::format("For members elsewhere, {}.", kServer);
+    check.cure = fmt::format("For members elsewhere, {}.", server(pool, listen.port));
   } else {
     check.finding = fmt::format(
         "From outside this LAN only members with IPv6 can reach you, and only if your router lets TCP port "
         "{} in.",
         listen.port);
-    check.cure = fmt::format("For the others, {}; or {}.", forwarding(listen.port), kServer);
+    check.cure =
+        fmt::format("For the others, {}; or {}.", forwarding(pool, listen.port), server(pool, listen.port));
   }
   return check;
 }
 
 Check check_listening(const Reachability& pool) {
   if (!pool.problem.empty()) {
-    return {
-        "listening", State::failed, "Nobody can reach you: " + pool.problem + ".",
-        "The agent keeps trying. To listen elsewhere, run `waymark pool listen '*:PORT'` with a free port."};
+    return {"listening", State::failed, "Nobody can reach you: " + pool.problem + ".",
+            "The agent keeps trying. To listen elsewhere, run " + listen_command(pool, "'*:PORT'") +
+                " with a free port."};
   }
   const auto any_other = [&](Span least) {
     return std::ranges::any_of(pool.contacts, [&](const Contact& contact) {
@@ -71,16 +97,19 @@ Check check_listening(const Reachability& pool) {
   }
   if (!pool.listen) {
     return {"listening", State::failed, "No member listens, so nobody can reach anybody.",
-            "Run `waymark pool listen '*:7470'`, and then send each member an invitation for "
-            "`waymark pool join`, which tells them where you are."};
+            "Run " + listen_command(pool, "'*:7470'") +
+                ", and then send each member an invitation for "
+                "`waymark pool join`, which tells them where you are."};
   }
-  if (span_of(pool.addresses) == Span::internet || any_other(Span::internet)) {
+  if (const Span span = span_of(pool.addresses);
+      span == Span::internet || (span != Span::machine && any_other(Span::internet))) {
     return {"listening", State::ok, "Members dial you at " + listed(pool.addresses) + "."};
   }
-  return narrow_listening(*pool.listen, pool.addresses);
+  return narrow_listening(pool, *pool.listen);
 }
 
 const char* cure_for(const Contact& contact) {
+  if (contact.own_fault()) return kOwnCure;
   if (!contact.listens()) return "It dials you by itself once its agent runs and is online.";
   switch (contact.obstacle) {
     case Obstacle::no_route:
@@ -97,6 +126,9 @@ const char* cure_for(const Contact& contact) {
     case Obstacle::refused:
       return "Its agent is not running, or a forwarded port leads nowhere. `waymark doctor` there starts and "
              "checks it.";
+    case Obstacle::hung_up:
+      return "A tunnel or a forwarded port there leads nowhere, or the agent behind it is not running. Run "
+             "`waymark doctor` on the member's machine.";
     case Obstacle::silent:
       return "Its agent is stuck, or another program has the port. Run `waymark doctor` there.";
     case Obstacle::wrong_key:
@@ -115,6 +147,10 @@ const char* cure_for(const Contact& contact) {
 
 Check check_way(const Contact& contact) {
   const std::string& name = contact.reach.peer.name;
+  if (contact.own_fault()) {
+    return {"member", State::warning, fmt::format("{} answers, but {}.", name, contact.reach.problem),
+            cure_for(contact)};
+  }
   // A device that lets this one connect may still refuse to exchange.
   if (contact.reachable() && contact.reach.problem.empty())
     return {"member", State::ok, name + " is reachable."};
@@ -140,12 +176,15 @@ Checks check_pool(const Reachability& pool) {
   const auto failed = [](const Contact& contact) {
     return contact.listens() && !contact.reach.problem.empty();
   };
-  if (std::ranges::none_of(pool.contacts, &Contact::reachable) &&
-      std::ranges::any_of(pool.contacts, failed)) {
+  if (std::ranges::any_of(pool.contacts, &Contact::own_fault)) {
+    checks.push_back({"connection", State::failed, "This machine cannot store what members send.", kOwnCure});
+  } else if (std::ranges::none_of(pool.contacts, &Contact::reachable) &&
+             std::ranges::any_of(pool.contacts, failed)) {
     // A member who listens may simply be the first one up.
     checks.push_back({"connection", pool.listen ? State::warning : State::failed,
                       "No member can be reached, so marks wait here until one can.",
-                      fmt::format("The agent keeps trying. For a pool that is always up, {}.", kServer)});
+                      "The agent keeps trying. For a pool that is always up, add an always-on member, as "
+                      "docs/networks.md describes."});
   }
   return checks;
 }

@@ -67,6 +67,8 @@ void Links::on_message(const PublicKey& device, std::string_view bytes, Millis n
       link.exchange->take(message);
       advance(link, now);
     }
+  } catch (const std::runtime_error& error) {
+    fail(link, std::string(kOwnFault) + " (" + error.what() + ")", now);
   } catch (const std::exception& error) {
     fail(link, error.what(), now);
   }

@@ -16,6 +16,9 @@ namespace waymark {
 // Long enough for a member to answer while its agent is busy with an import.
 inline constexpr Millis kAnswerTimeout = std::chrono::seconds(20);
 
+// How a problem starts that is not the other device's doing.
+inline constexpr std::string_view kOwnFault = "this machine cannot use its database";
+
 // How an exchange with a device ended. It took in all that was asked for up to `epoch`.
 struct Outcome {
   PublicKey device{};

@@ -11,6 +11,8 @@ namespace {
 constexpr std::chrono::seconds kPatience(8);
 constexpr std::size_t kMaxToldAddresses = 3;
 
+using Until = os::TcpProbe::Until;
+
 }  // namespace
 
 // One address, at one of three stages, or at none when it is over.
@@ -34,6 +36,8 @@ struct Dial::Attempt {
   void blame(const std::error_code& error) {
     if (!error || error == std::errc::connection_refused) {
       blame(Obstacle::refused, "{} refused the connection");
+    } else if (error == std::errc::connection_reset) {
+      blame(Obstacle::hung_up, "{} takes the connection and closes it");
     } else if (error == std::errc::timed_out) {
       blame(Obstacle::timed_out, "{} timed out");
     } else {
@@ -86,7 +90,10 @@ void Dial::watch(PollItems& items) {
   for (Attempt& attempt : attempts_) {
     if (attempt.lookup) waymark::watch(attempt.lookup->get(), items);
     if (attempt.socket) attempt.socket->watch_changes(items);
-    if (attempt.probe) waymark::watch(attempt.probe->get(), items, ZMQ_POLLOUT);
+    if (attempt.probe) {
+      waymark::watch(attempt.probe->get(), items,
+                     attempt.probe->until() == Until::greeted ? ZMQ_POLLIN : ZMQ_POLLOUT);
+    }
   }
 }
 
@@ -106,8 +113,10 @@ void Dial::follow_socket(Attempt& attempt) {
       attempt.obstacle = Obstacle::not_known;
     } else if (change->event == ZMQ_EVENT_DISCONNECTED) {
       attempt.blame(Obstacle::wrong_key, "what answers at {} does not have the member's key");
+      // Unless nothing answers at all: an agent greets whoever connects.
+      attempt.probe.emplace(attempt.host, attempt.address.port, Until::greeted);
     } else {
-      attempt.probe.emplace(attempt.host, attempt.address.port);
+      attempt.probe.emplace(attempt.host, attempt.address.port, Until::connected);
     }
   }
 }
@@ -124,7 +133,7 @@ void Dial::follow(Attempt& attempt) {
     attempt.problem = error.what();
   }
   if (const std::optional<std::error_code> result = attempt.probe ? attempt.probe->result() : std::nullopt) {
-    attempt.blame(*result);
+    if (*result || attempt.probe->until() == Until::connected) attempt.blame(*result);
     attempt.probe.reset();
   }
 }

@@ -7,6 +7,10 @@ namespace option = zmq::sockopt;
 
 // Connections that only sit there cannot use up the descriptors, or keep members out: the oldest makes way.
 constexpr std::size_t kMaxStrangers = 256;
+// Nor can those of one key. All keys share the room for more than a few each, which is there for the
+// newcomers who use one invitation at once.
+constexpr std::size_t kKeptForEachKey = 4;
+constexpr std::size_t kMaxSurplus = 64;
 
 }  // namespace
 
@@ -38,10 +42,21 @@ void Listener::follow_connections() {
   while (const std::optional<CurveSocket::Change> change = socket_.next_change()) {
     if (change->event != ZMQ_EVENT_ACCEPTED && change->event != ZMQ_EVENT_DISCONNECTED) continue;
     strangers_.remove(change->connection);
-    version_ += callers_.erase(change->connection);
+    version_ += callers_.remove_if([&](const Caller& one) { return one.connection == change->connection; });
     if (change->event == ZMQ_EVENT_ACCEPTED) strangers_.push_back(change->connection);
   }
   for (; strangers_.size() > kMaxStrangers; strangers_.pop_front()) socket_.cut(strangers_.front());
+}
+
+void Listener::cut_surplus() {
+  std::map<CurveKey, std::size_t> counts;
+  std::size_t surplus = 0;
+  for (auto caller = callers_.begin(); caller != callers_.end(); ++caller) {
+    if (++counts[caller->key] <= kKeptForEachKey || ++surplus <= kMaxSurplus) continue;
+    socket_.cut(caller->connection);
+    callers_.erase(caller);
+    return;
+  }
 }
 
 std::optional<Listener::Call> Listener::next_call() {
@@ -52,9 +67,16 @@ std::optional<Listener::Call> Listener::next_call() {
   const char* user = zmq_msg_gets(message->parts[1].handle(), "User-Id");
   const auto key = to_bytes<CurveKey>(from_hex(user == nullptr ? "" : user));
   if (!key) return std::nullopt;
-  // A message can outlive its connection, whose number another may have by now.
-  if (strangers_.remove(message->connection) != 0 || callers_.contains(message->connection)) {
-    version_ += std::exchange(callers_[message->connection], *key) != *key ? 1 : 0;
+  if (strangers_.remove(message->connection) != 0) {
+    callers_.push_front({message->connection, *key});
+    ++version_;
+    cut_surplus();
+  } else if (const auto caller = std::ranges::find(callers_, message->connection, &Caller::connection);
+             caller != callers_.end() && caller->key != *key) {
+    // A message can outlive its connection, and be taken for the first of the next to have that number.
+    caller->key = *key;
+    ++version_;
+    cut_surplus();
   }
   return Call{message->parts[0].to_string(), *key, message->parts[1].to_string()};
 }

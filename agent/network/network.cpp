@@ -14,6 +14,7 @@ using namespace std::chrono_literals;
 
 constexpr Millis kPauseAfterFault = 5s;
 constexpr Millis kNetworkSettles = 300ms;  // An interface that comes up changes several things in a row.
+constexpr Millis kBetweenRoutes = 10s;     // Routes that keep changing do not keep it dialling.
 constexpr Millis kOverslept = 10s;  // A wait that ends this late was frozen, or in a paused virtual machine.
 constexpr Millis kFirstTry =
     1s;  // How long a report waits for what an agent that has just started is trying.
@@ -105,6 +106,10 @@ class Network::Loop {
   }
 
   void follow_network() {
+    if (now().steady >= routes_at_ && watch_.take_routes()) {
+      routes_at_ = now().steady + kBetweenRoutes;
+      for (auto& [id, node] : nodes_) node.gossip().links().end_pauses(now().steady);
+    }
     note(watch_.take());
     if (now().steady < adapt_at_) return;
     adapt_at_ = Millis::max();
@@ -124,6 +129,11 @@ class Network::Loop {
     doorman_.watch(items);
     for (auto& [id, node] : nodes_) node.watch(items);
     const Millis start = now().steady;
+    if (start < routes_at_) {
+      due = std::min(due, routes_at_);
+    } else {
+      watch(watch_.routes(), items);
+    }
     due = std::max(due, start);
     // An interrupted wait only makes for an early step.
     zmq_poll(items.data(), static_cast<int>(items.size()), due == Millis::max() ? -1 : (due - start).count());
@@ -138,6 +148,7 @@ class Network::Loop {
   os::NetworkWatch watch_;
   os::NetworkChange change_ = os::NetworkChange::none;
   Millis adapt_at_ = Millis::max();
+  Millis routes_at_{};  // Until then, changes of routes wait.
   os::Wakeup wakeup_;
   std::mutex tasks_turn_;
   std::vector<Task> tasks_;
@@ -188,12 +199,14 @@ void Network::move(Pool& pool, PoolSettings settings) {
 void Network::close(Pool& pool) { loop().close(pool); }
 
 Reachability Network::reachability(Pool& pool) {
+  const bool several = profile_.lock()->memberships().size() > 1;
   std::optional<Reachability> found;
   for (const Millis deadline = now().steady + kFirstTry;; std::this_thread::sleep_for(10ms)) {
     loop().with_node(pool, [&](Node& node) {
       node.tick(now());
       const bool undecided = node.reception().undecided() || node.undecided();
       if (!undecided || now().steady > deadline) found = node.reachability();
+      if (found && several) found->name = pool.settings().name;
     });
     if (found) return *std::move(found);
   }

@@ -11,6 +11,7 @@ enum class Obstacle : std::uint8_t {
   unresolved,  // Its name.
   timed_out,   // Nothing came back.
   refused,     // The machine is there, and nothing listens.
+  hung_up,     // Something listens, and closes the connection without a word.
   silent,      // Something listens, and does not answer.
   wrong_key,   // What answers is not the device.
   not_known,   // It is the device, and does not let this one in.

@@ -13,6 +13,7 @@ struct Contact {
   bool untried() const { return listens() && !reach.connected && !reach.last && reach.problem.empty(); }
   // Only a few connections are kept open, so one that ended well counts too.
   bool reachable() const { return reach.connected || (listens() && reach.last && reach.problem.empty()); }
+  bool own_fault() const { return reach.problem.starts_with(kOwnFault); }
   // One day is only midnight falling between two clocks.
   bool clock_is_off() const { return std::chrono::abs(reach.clock) > std::chrono::days(1); }
 };
@@ -24,6 +25,7 @@ struct Reachability {
   std::vector<Address> addresses;  // What others dial.
   std::string problem;             // Why it is not listening, though it should be.
   std::vector<Contact> contacts;
+  std::string name;  // The pool's, if a command has to tell it from others.
 };
 
 }  // namespace waymark

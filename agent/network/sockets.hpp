@@ -77,12 +77,18 @@ class Listener {
   void hang_up_on_all();
 
  private:
+  struct Caller {
+    int connection = 0;
+    CurveKey key{};
+  };
+
   void follow_connections();
+  void cut_surplus();
 
   Address address_;
   CurveSocket socket_;
-  std::list<int> strangers_;  // The connections that have said nothing yet, oldest first.
-  std::map<int, CurveKey> callers_;
+  std::list<int> strangers_;   // The connections that have said nothing yet, oldest first.
+  std::list<Caller> callers_;  // The others, newest first.
   std::uint64_t version_ = 0;
 };
 

@@ -25,11 +25,10 @@ std::chrono::nanoseconds read_clock(clockid_t clock) {
 // Only the first of these clocks runs while the machine sleeps.
 std::chrono::nanoseconds time_asleep() { return read_clock(CLOCK_BOOTTIME) - read_clock(CLOCK_MONOTONIC); }
 
-Descriptor watch_addresses() {
+Descriptor subscribe(std::uint32_t to) {
   const char* action = "watch the network interfaces";
   Descriptor socket(check(open_socket(AF_NETLINK, SOCK_RAW | SOCK_NONBLOCK, NETLINK_ROUTE), action));
-  const sockaddr_nl groups{.nl_family = AF_NETLINK,
-                           .nl_groups = RTMGRP_LINK | RTMGRP_IPV4_IFADDR | RTMGRP_IPV6_IFADDR};
+  const sockaddr_nl groups{.nl_family = AF_NETLINK, .nl_groups = to};
   check(::bind(socket.get(), reinterpret_cast<const sockaddr*>(&groups), sizeof groups), action);
   return socket;
 }
@@ -62,7 +61,8 @@ bool drain(const Descriptor& source) {
 }  // namespace
 
 NetworkWatch::NetworkWatch()
-    : addresses_changed_(watch_addresses()),
+    : addresses_changed_(subscribe(RTMGRP_LINK | RTMGRP_IPV4_IFADDR | RTMGRP_IPV6_IFADDR)),
+      routes_changed_(subscribe(RTMGRP_IPV4_ROUTE | RTMGRP_IPV6_ROUTE)),
       clock_set_(watch_clock()),
       continued_(watch_continuing()),
       addresses_(local_addresses()),
@@ -84,5 +84,7 @@ NetworkChange NetworkWatch::take() {
   if (lost) return NetworkChange::lost;
   return changed ? NetworkChange::gained : NetworkChange::none;
 }
+
+bool NetworkWatch::take_routes() { return drain(routes_changed_); }
 
 }  // namespace waymark::os

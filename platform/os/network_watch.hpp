@@ -28,8 +28,14 @@ class NetworkWatch {
   // The gravest since the last call.
   NetworkChange take();
 
+  // Routes are apart, since on some machines they never rest. This is readable when one has changed.
+  int routes() const { return routes_changed_.get(); }
+  // Whether any has since the last call.
+  bool take_routes();
+
  private:
   Descriptor addresses_changed_;
+  Descriptor routes_changed_;
   Descriptor clock_set_;
   Descriptor continued_;
   std::vector<LocalAddress> addresses_;

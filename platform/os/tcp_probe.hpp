@@ -12,14 +12,18 @@ namespace waymark::os {
 // Connects without blocking and sends nothing, to learn what the system says of an address.
 class TcpProbe {
  public:
-  TcpProbe(const std::string& host, std::uint16_t port);
+  enum class Until : std::uint8_t { connected, greeted };
 
-  // Writable once there is a result.
+  TcpProbe(const std::string& host, std::uint16_t port, Until until);
+
+  Until until() const { return until_; }
+  // Once there is a result it is writable, or for `greeted` readable.
   int get() const { return socket_.get(); }
-  // No error if it connected.
+  // No error if it got that far; `connection_reset` if the other end closed first.
   std::optional<std::error_code> result();
 
  private:
+  Until until_;
   Descriptor socket_;
   std::optional<std::error_code> result_;
 };

@@ -122,6 +122,9 @@ TEST_CASE("advice fits the pool as a whole") {
   CHECK_THAT(advice("192.168.1.5", nullptr), Contains("--address YOUR-PUBLIC-HOST:7000"));
   CHECK_THAT(advice("192.168.1.5", "192.168.1.6"), Contains("Only members on this LAN"));
   CHECK_THAT(advice("100.70.0.1", nullptr), Contains("always-on") && !Contains("--address"));
+  CHECK_THAT(advice("100.70.0.1", nullptr), Contains("pool create") && Contains("join it from here"));
+  CHECK_THAT(advice("100.70.0.1", "100.70.0.2"), Contains("ssh -R 7471:127.0.0.1:7000"));
+  CHECK_THAT(advice("127.0.0.1", "pool.example.org"), Contains("Nobody on another machine"));
   CHECK_THAT(advice("127.0.0.1", nullptr), Contains("no network"));
   CHECK_THAT(advice(nullptr, nullptr), Contains("No member listens"));
   CHECK(advice("192.168.1.5", "pool.example.org").empty());
@@ -141,6 +144,53 @@ TEST_CASE("doctor tells of another protocol, and of a wrong clock") {
   REQUIRE(checks.size() == 2);
   CHECK_THAT(checks[0].cure, Contains("Upgrade"));
   CHECK(checks[1].finding == "The clock of desk is 30 days behind this one.");
+}
+
+TEST_CASE("doctor does not blame a member for this machine's full disk") {
+  const Reach reach{.peer = {.name = "desk", .addresses = {{"11.0.0.1", 1}}},
+                    .problem = std::string(kOwnFault)};
+  const Reachability pool{.active = true, .contacts = {{reach}}};
+  CHECK_THAT(check_contacts(pool).at(0).finding, Contains("desk answers, but this machine"));
+  CHECK_THAT(check_pool(pool).at(1).cure, Contains("this machine's disk"));
+}
+
+TEST_CASE("a listener cuts the oldest of one key's many connections, and no other key's") {
+  const Random random = seeded_random(4);
+  const SigningKey server(draw<32>(random));
+  const SigningKey member(draw<32>(random));
+  const SigningKey invitation(draw<32>(random));
+  zmq::context_t context;
+  Doorman doorman(context);
+  Listener listener(context, server, "pool", {"127.0.0.1", 0});
+  std::vector<CallerId> callers;
+  const auto serve_until = [&](const std::function<bool()>& done) {
+    for (const auto deadline = std::chrono::steady_clock::now() + 60s; !done();) {
+      REQUIRE(std::chrono::steady_clock::now() < deadline);
+      PollItems items;
+      doorman.watch(items);
+      listener.watch(items);
+      zmq::poll(items, 10ms);
+      doorman.answer_one([](const std::string& /*domain*/, const CurveKey& /*key*/) { return true; });
+      if (const std::optional<Listener::Call> call = listener.next_call()) callers.push_back(call->caller);
+    }
+  };
+  std::vector<zmq::socket_t> sockets;
+  const auto call = [&](const SigningKey& key) {
+    zmq::socket_t& socket = sockets.emplace_back(make_socket(context, zmq::socket_type::dealer));
+    socket.set(zmq::sockopt::curve_secretkey, view(key.curve_secret()));
+    socket.set(zmq::sockopt::curve_publickey, view(curve_key(key.public_key()).value_or(CurveKey())));
+    socket.set(zmq::sockopt::curve_serverkey, view(curve_key(server.public_key()).value_or(CurveKey())));
+    socket.set(zmq::sockopt::reconnect_ivl, -1);
+    socket.connect("tcp://" + listener.address().text());
+    socket.send(zmq::str_buffer("hello"));
+    serve_until([&] { return callers.size() == sockets.size(); });
+  };
+  call(member);
+  for (int count = 0; count < 4 + 64 + 1; ++count) call(invitation);
+
+  serve_until([&] { return !listener.reply(callers[1], ""); });
+  callers.erase(callers.begin() + 1);
+  for (const CallerId& caller : callers) CHECK(listener.reply(caller, ""));
 }
 
 TEST_CASE("a listener cuts off a message of endless frames, and takes any number of whole ones") {

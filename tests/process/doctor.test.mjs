@@ -4,7 +4,7 @@ import { chmodSync, closeSync, existsSync, openSync, writeFileSync, writeSync } 
 import { join } from "node:path";
 import { test } from "node:test";
 import { skip } from "../support/isolated.mjs";
-import { bin, Profile, run, until } from "../support/profile.mjs";
+import { bin, isAlive, Profile, run, until } from "../support/profile.mjs";
 import { result, search } from "../support/searches.mjs";
 
 function read({ status, stdout }) {
@@ -76,11 +76,22 @@ test("a new pool says at once that no other machine can reach it", async (t) => 
   assert.equal((await doctor(profile)).listening.state, "failed");
 });
 
+test("a cure names the pool to a member of several", async (t) => {
+  const profile = new Profile(t);
+  const create = async (name) =>
+    (await profile.json("pool", "create", name, "--listen", "127.0.0.1:0")).advice[0];
+  assert.doesNotMatch(await create("team"), /--pool/);
+  assert.match(await create("ada's club"), /--pool 'ada'\\''s club'`/);
+  assert.match((await profile.run(["doctor"])).stdout, /pool listen '\*:\d+' --pool team`/);
+});
+
 test("doctor and status tell of a member whose clock is wrong", async (t) => {
   const [desk, laptop] = [new Profile(t), new Profile(t)];
   await desk.json("pool", "create", "team", "--me", "desk", "--listen", "127.0.0.1:0");
   await laptop.json("pool", "join", (await desk.json("pool", "invite")).invite, "--me", "laptop", "--yes");
+  const { pid } = await laptop.json("status");
   await laptop.json("stop");
+  await until("it has gone", () => !isAlive(pid));
   const env = { ...laptop.env, FAKETIME_DONT_FAKE_MONOTONIC: "1" };
   const served = run("faketime", ["-m", "-f", "-30d", bin("waymark"), "serve"], { env });
   await until("it has started", () => existsSync(join(laptop.home, "agent.sock")));
