@@ -1,23 +1,20 @@
 // The default of listening on every interface, in a network namespace that has only the test's own.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bin, Profile, run } from "../support/profile.mjs";
+import { isolatedScript, lacking, skip } from "../support/isolated.mjs";
+import { bin, Profile } from "../support/profile.mjs";
 
-const ISOLATED = ["--user", "--map-root-user", "--net"];
-const skip = (await run("unshare", [...ISOLATED, "true"])).status !== 0 && "user namespaces are not allowed";
+const withCable = { skip: await lacking("veth") };
+const withIpv6 = { skip: await lacking("veth", "IPv6") };
 
 /** Founds a pool and joins it, after `links` has set up the interfaces. Returns the founder's addresses. */
 async function foundAndJoin(t, links, ...options) {
   const [a, b] = [new Profile(t), new Profile(t)];
-  const script = `set -e; PATH=$PATH:/usr/sbin:/sbin; ip link set lo up; ${links}
+  const script = `ip link set lo up; ${links}
     WAYMARK_HOME=$A "$WAYMARK" pool create team --json "$@"
     WAYMARK_HOME=$A "$WAYMARK" pool invite | WAYMARK_HOME=$B "$WAYMARK" pool join - --json`;
-  const env = { ...process.env, WAYMARK: bin("waymark"), A: a.home, B: b.home };
-  const { status, stdout, stderr } = await run(
-    "unshare",
-    [...ISOLATED, "sh", "-c", script, "sh", ...options],
-    { env },
-  );
+  const env = { WAYMARK: bin("waymark"), A: a.home, B: b.home };
+  const { status, stdout, stderr } = await isolatedScript(script, options, env);
   assert.equal(status, 0, stderr);
   const [created, joined] = stdout.trim().split("\n").map(JSON.parse);
   assert.equal(joined.members, 2);
@@ -29,12 +26,15 @@ const CABLE = `ip link add one type veth peer name two; ip link set one up; ip l
 const V4 = "ip address add 192.0.2.1/24 dev one";
 const V6 = "ip address add 2001:db8::1/64 dev one nodad";
 
-test("a new pool names the machine's addresses", { skip }, async (t) => {
+test("a new pool names the machine's addresses", withIpv6, async (t) => {
   assert.deepEqual(await foundAndJoin(t, `${CABLE}; ${V4}; ${V6}`), ["192.0.2.1", "[2001:db8::1]"]);
 });
 
-test("each family of addresses works alone", { skip }, async (t) => {
+test("IPv4 works alone", withCable, async (t) => {
   assert.deepEqual(await foundAndJoin(t, `${CABLE}; ${V4}`), ["192.0.2.1"]);
+});
+
+test("IPv6 works alone", withIpv6, async (t) => {
   assert.deepEqual(await foundAndJoin(t, `${CABLE}; ${V6}`), ["[2001:db8::1]"]);
   assert.deepEqual(await foundAndJoin(t, ":", "--listen", "[::1]:0"), ["[::1]"]);
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -11,6 +11,9 @@ import { bin, Profile, run, until } from "./profile.mjs";
 assert.deepEqual(networkInterfaces(), {}, "this must run in a new network namespace");
 process.env.PATH += ":/usr/sbin:/sbin";
 execFileSync("mount", ["-t", "tmpfs", "none", "/run"]);
+
+/** The options of a test that needs IPv6. */
+export const withIpv6 = { skip: !existsSync("/proc/sys/net/ipv6") && "no IPv6 here" };
 
 /** The name server of every machine. Nothing answers there. */
 export const NAME_SERVER = "11.0.0.53";
@@ -46,7 +49,9 @@ export class Namespace {
   constructor() {
     this.id = `n${++made}`;
     execFileSync("ip", ["netns", "add", this.id]);
-    this.sh("ip link set lo up; echo 0 > /proc/sys/net/ipv6/conf/default/accept_dad");
+    this.sh(
+      "ip link set lo up; { echo 0 > /proc/sys/net/ipv6/conf/default/accept_dad; } 2> /dev/null || true",
+    );
   }
 
   /** The arguments of `nsenter` for a program that runs here, and ends with the suite at the latest. */

@@ -8,8 +8,42 @@ import { run } from "./profile.mjs";
 
 const ISOLATED = ["--user", "--map-root-user", "--net", "--mount"];
 
-export const skip =
-  (await run("unshare", [...ISOLATED, "true"])).status !== 0 && "user namespaces are not allowed";
+const chain = (hook, rule) =>
+  `echo 'table ${hook.startsWith("nat") ? "ip" : "inet"} probe { chain probe { type ${hook} priority 0; ${rule}; }; }' | nft -f -`;
+
+/** What a suite may need of the kernel and its tools, and a script that tries it in new namespaces. */
+const PROBES = {
+  namespaces: `ip link set lo up; ip address add 192.0.2.1 dev lo
+    mount --bind /etc/hosts /etc/hosts; mount -t tmpfs none /run`,
+  netns: `mount -t tmpfs none /run; ip netns add probe
+    nsenter --net=/run/netns/probe setpriv --pdeathsig KILL ss -Htuan`,
+  veth: "ip link add one type veth peer name two",
+  bridge: "ip link add lan type bridge mcast_snooping 0; bridge link show",
+  sysctl: "echo 1 > /proc/sys/net/ipv4/ip_forward",
+  IPv6: "test -d /proc/sys/net/ipv6; ip link set lo up; ip address add 2001:db8::1/64 dev lo nodad",
+  nftables: chain("filter hook input", "tcp dport 1 counter drop"),
+  NAT: chain("nat hook postrouting", "ct state new masquerade"),
+  numgen: chain("filter hook input", "numgen random mod 5 0 drop"),
+};
+const probed = {};
+
+/** Runs a shell script in new user, network and mount namespaces, up to its first failure. */
+export function isolatedScript(script, args = [], env = {}) {
+  const command = [...ISOLATED, "sh", "-ec", `PATH=$PATH:/usr/sbin:/sbin; ${script}`, "sh", ...args];
+  return run("unshare", command, { env: { ...process.env, ...env } });
+}
+
+/** The reason to skip a test that has these needs, or false. */
+export async function lacking(...needs) {
+  for (const need of ["namespaces", ...needs]) {
+    probed[need] ??= isolatedScript(PROBES[need]);
+    const { status, stderr } = await probed[need];
+    if (status !== 0) return `no ${need} here: ${stderr.split("\n")[0] || status}`;
+  }
+  return false;
+}
+
+export const skip = await lacking();
 
 /** Runs the suite at `url` in new user, network and mount namespaces, and returns its report. */
 export async function isolated(url) {

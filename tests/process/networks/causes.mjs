@@ -63,6 +63,17 @@ describe("doctor and status name the cause", { concurrency: true }, () => {
     await diagnosed(pool, /does not have the member's key/, /fresh invitation/);
   });
 
+  test("a forwarder that leads nowhere", async (t) => {
+    const pool = await pair(t);
+    await pool.hub.kill();
+    await pool.hub.machine.node(
+      t,
+      `import { createServer } from "node:net";
+      createServer((socket) => socket.destroy()).listen(7470, "11.0.0.1", () => console.log("ready"));`,
+    );
+    await diagnosed(pool, /11.0.0.1:7470 takes the connection and closes it/, /leads nowhere/);
+  });
+
   test("timed out", async (t) => {
     const pool = await pair(t);
     await pool.laptop.kill();

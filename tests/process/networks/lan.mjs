@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { eventually, Member, Namespace, Switch, setHosts } from "../../support/internet.mjs";
+import { eventually, Member, Namespace, Switch, setHosts, withIpv6 } from "../../support/internet.mjs";
 import { result, search, share } from "../../support/searches.mjs";
 
 setHosts(["2a00:1::1 six.example"]);
@@ -45,11 +45,11 @@ async function bystander(t, lan, address) {
 }
 
 describe("on one LAN", { concurrency: true }, () => {
-  for (const [family, before, after] of [
+  for (const [family, before, after, options = {}] of [
     ["IPv4", ["192.168.1.5/24", "192.168.1.6/24"], ["10.9.0.77/16", "10.9.3.78/16"]],
-    ["IPv6", ["fd00:1::5/64", "fd00:1::6/64"], ["fd00:2::77/64", "fd00:2::78/64"]],
+    ["IPv6", ["fd00:1::5/64", "fd00:1::6/64"], ["fd00:2::77/64", "fd00:2::78/64"], withIpv6],
   ]) {
-    test(`members find each other after every ${family} address has changed`, async (t) => {
+    test(`members find each other after every ${family} address has changed`, options, async (t) => {
       const { desk, laptop, created } = await pair(t, [[before[0]], [before[1]]]);
       assert.match(
         created.advice[0],
@@ -74,7 +74,7 @@ describe("on one LAN", { concurrency: true }, () => {
     });
   }
 
-  test("link-local addresses are enough", async (t) => {
+  test("link-local addresses are enough", withIpv6, async (t) => {
     const { desk, laptop, created } = await pair(t, [["192.168.1.5/24"], ["192.168.1.6/24"]]);
     desk.machine.renumber([]);
     laptop.machine.renumber([]);
@@ -82,7 +82,7 @@ describe("on one LAN", { concurrency: true }, () => {
     assert.deepEqual((await desk.pool()).addresses, created.addresses, "the card outlasts its addresses");
   });
 
-  test("discovery is silent until it is needed, and answers neither junk nor a replay", async (t) => {
+  test("discovery is silent until it is needed, and answers neither junk nor a question copied by another machine", async (t) => {
     const { lan, desk, laptop } = await pair(t, [["192.168.1.5/24"], ["192.168.1.6/24"]]);
     const stranger = await bystander(t, lan, "192.168.1.66");
     await arrives(desk, laptop, "zebrafish");
@@ -104,7 +104,7 @@ describe("on one LAN", { concurrency: true }, () => {
     await sleep(3000);
     assert.deepEqual(stranger.from("192.168.1.7"), []);
 
-    laptop.machine.sh("echo 1 > /proc/sys/net/ipv6/conf/all/disable_ipv6");
+    if (!withIpv6.skip) laptop.machine.sh("echo 1 > /proc/sys/net/ipv6/conf/all/disable_ipv6");
     await laptop.start();
     await arrives(desk, laptop, "quokka");
     const answer = await eventually("a real question is answered", () => stranger.from("192.168.1.7")[0]);
@@ -156,7 +156,7 @@ describe("on one LAN", { concurrency: true }, () => {
     );
   });
 
-  test("a name with only an IPv6 address can be listened on and dialled", async (t) => {
+  test("a name with only an IPv6 address can be listened on and dialled", withIpv6, async (t) => {
     const { desk, laptop } = await pair(
       t,
       [["2a00:1::1/64"], ["2a00:1::2/64"]],
@@ -169,7 +169,7 @@ describe("on one LAN", { concurrency: true }, () => {
     assert.deepEqual((await laptop.peer(desk)).addresses, ["six.example:7470"]);
   });
 
-  test("a machine with IPv6 turned off joins a pool that has both", async (t) => {
+  test("a machine with IPv6 turned off joins a pool that has both", withIpv6, async (t) => {
     const { desk, laptop } = await pair(t, [["192.168.1.5/24", "2a00:2::5/64"], ["192.168.1.6/24"]]);
     await laptop.kill();
     laptop.machine.sh("echo 1 > /proc/sys/net/ipv6/conf/all/disable_ipv6");
@@ -179,7 +179,7 @@ describe("on one LAN", { concurrency: true }, () => {
     assert.match((await desk.pool()).advice[0], /only members with IPv6/);
   });
 
-  test("a card names no temporary or deprecated IPv6 address", async (t) => {
+  test("a card names no temporary or deprecated IPv6 address", withIpv6, async (t) => {
     const desk = new Member(t, "desk");
     desk.machine.plug(new Switch(), []).sh(`echo 2 > /proc/sys/net/ipv6/conf/eth0/use_tempaddr
       ip address add 2a00:3::5/64 dev eth0 nodad mngtmpaddr

@@ -50,6 +50,47 @@ describe("a laptop", { concurrency: true }, () => {
     await promptly(t, "the mark arrives", () => laptop.holds("zebrafish"));
   });
 
+  test("catches up at once when a route arrives long after its address", async (t) => {
+    const { hub, laptop, home } = await behindNat(t);
+    await laptop.kill();
+    laptop.machine.sh("ip route delete default");
+    await laptop.start();
+    await eventually("it has no route", async () => /no route/.test((await laptop.peer(hub)).problem));
+    for (let count = 0; count < 8; count++) await laptop.json("pool", "sync");
+    await share(hub, search("zebrafish", [result(6), 90]));
+    laptop.machine.sh(`ip route add default via ${home.prefix}.1`);
+    await promptly(t, "the mark arrives", () => laptop.holds("zebrafish"));
+  });
+
+  test("that founded a pool behind NAT brings a server in through a tunnel", async (t) => {
+    const internet = new Switch();
+    const [server, laptop] = [new Member(t, "server"), new Member(t, "laptop")];
+    server.machine.plug(internet, ["11.0.0.1/24"]);
+    new Nat(internet, "11.0.0.2", 1).house(laptop.machine, 10);
+    await laptop.found("--listen", "*:7470");
+    // As `ssh -R 7471:127.0.0.1:7470` does.
+    const relay = (machine, from, to) =>
+      machine.node(
+        t,
+        `import { connect, createServer } from "node:net";
+        import { pipeline } from "node:stream";
+        createServer((near) => pipeline(near, connect(${JSON.stringify(to)}), near, () => {}))
+          .listen(${JSON.stringify(from)}, () => console.log("ready"));`,
+      );
+    const path = `/run/tunnel-${laptop.machine.id}`;
+    const tunnel = [
+      await relay(laptop.machine, { path }, { host: "127.0.0.1", port: 7470 }),
+      await relay(server.machine, { host: "127.0.0.1", port: 7471 }, { path }),
+    ];
+    await laptop.json("pool", "listen", "*:7470", "--address", "127.0.0.1:7471");
+    await server.join(await laptop.invitation(), "--listen", "*:7470");
+    await eventually("its card arrives", async () => (await laptop.peer(server))?.addresses?.length);
+    assert.deepEqual((await laptop.json("pool", "listen", "*:7470")).addresses, ["192.168.1.10:7470"]);
+    for (const end of tunnel) end.kill("SIGKILL");
+    await share(server, search("zebrafish", [result(6), 90]));
+    await eventually("the mark arrives", () => laptop.holds("zebrafish"), 150);
+  });
+
   test("replaces a connection that the router has forgotten", async (t) => {
     const { hub, laptop, home } = await behindNat(t);
     forgetConnection(home, laptop);
