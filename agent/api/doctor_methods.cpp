@@ -17,6 +17,12 @@ Checks examine(Agent& agent, Pool& pool, const std::string& name) {
   const Reachability reachability = agent.network.reachability(pool);
   Checks checks = check_pool(reachability);
   std::ranges::move(check_contacts(reachability), std::back_inserter(checks));
+  for (const auto profile = agent.profile.lock(); const Member& member : pool.roster().members()) {
+    if (!member.shares_invitation || member.membership != Membership::member) continue;
+    checks.push_back({"members", Check::State::warning,
+                      "The invitation that admitted " + member.name + " was used by somebody else too.",
+                      "Ask their inviter whom it was for, and have an administrator remove the other."});
+  }
   for (Check& check : checks) check.pool = name;
   return checks;
 }

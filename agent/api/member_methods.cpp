@@ -96,6 +96,8 @@ Json list_members(const Call& call) {
 }
 
 Json appoint(const Call& call) {
+  // A dismissal keeps only what is known here, so it starts from the latest.
+  if (flag(call, "dismiss")) call.agent.network.sync(pool_of(call));
   return sign_and_spread(call, [&](Pool& pool, Instant now) {
     const Member member = named_member(call, pool);
     flag(call, "dismiss") ? dismiss(pool, member, now) : waymark::appoint(pool, member, now);
@@ -104,19 +106,21 @@ Json appoint(const Call& call) {
 }
 
 Json remove_member(const Call& call) {
+  // A removal keeps only what is known here, so it starts from the latest.
+  const SyncReport report = call.agent.network.sync(pool_of(call));
   const auto carry_out = [&](Pool& pool, Instant now) {
     RemovalPlan plan =
         plan_removal(pool, named_member(call, pool), flag(call, "invitees"), flag(call, "erase"), now);
-    Json result{{"removed", plan.names}, {"erased", plan.erased_marks}};
+    Json result{{"removed", plan.names}, {"erased", plan.erased_marks}, {"unreached", Json::array()}};
+    for (const Outcome& outcome : report.outcomes) {
+      if (!outcome.problem.empty()) result["unreached"].push_back(outcome.name);
+    }
     if (!flag(call, "dry_run")) remove(pool, std::move(plan), now);
     return result;
   };
-  // A removal keeps only what is known here, so it starts from the latest.
-  Pool& pool = pool_of(call);
-  call.agent.network.sync(pool);
   if (!flag(call, "dry_run")) return sign_and_spread(call, carry_out);
-  const auto turn = call.agent.profile.lock();
-  return carry_out(pool, wall_clock());
+  const auto profile = call.agent.profile.lock();
+  return carry_out(profile->pool(call.params.text_or("pool")), wall_clock());
 }
 
 Json unlink_device(const Call& call) {

@@ -75,8 +75,14 @@ Json join_pool(const Call& call) {
   Agent& agent = call.agent;
   const std::scoped_lock one_at_a_time(agent.membership);
   const Invite invite = parse_invite(call.params["invite"].text());
-  Pool& pool = agent.profile.lock()->prepare_pool(invite);
-  if (pool.settings().joined) {
+  bool joined = false;
+  Pool& pool = [&]() -> Pool& {
+    const auto profile = agent.profile.lock();
+    Pool& prepared = profile->prepare_pool(invite);
+    joined = prepared.settings().joined.has_value();
+    return prepared;
+  }();
+  if (joined) {
     // A member who has lost every address of the others finds the pool again through any invitation.
     find_pool(agent.profile, pool, invite);
     agent.network.sync(pool);
@@ -91,6 +97,12 @@ Json join_pool(const Call& call) {
     enter_pool(agent.profile, pool, invite);
   } catch (...) {
     agent.network.close(pool);
+    // The keys of an earlier attempt that was admitted, and then removed, are of no more use.
+    if (const auto profile = agent.profile.lock(); pool.replica().has_ended()) {
+      profile->abandon(pool);
+      throw std::runtime_error(
+          "an earlier attempt to join was removed from the pool; run this again to start afresh");
+    }
     throw;
   }
   agent.profile.lock()->enter(pool, settings, wall_clock(), invite.open);
@@ -103,7 +115,7 @@ Json listen(const Call& call) {
   Pool& pool = pool_of(call);
   PoolSettings settings = [&] {
     const auto turn = call.agent.profile.lock();
-    pool.me();
+    if (call.params["listen"].text() != "none") pool.me();
     return pool.settings();
   }();
   read_addresses(call, call.params["listen"].text(), settings);

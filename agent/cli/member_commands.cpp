@@ -70,7 +70,12 @@ void remove_member(Invocation& in) {
   if (!in.console.yes) {
     Json trial = in.params;
     trial["dry_run"] = true;
-    confirm(in.console, "Remove " + removal_words(in.console.call("pool.remove", trial)) + "?");
+    const Json plan = in.console.call("pool.remove", trial);
+    if (!plan["unreached"].empty()) {
+      std::cerr << "Not reached: " << joined(plan["unreached"])
+                << ". Anyone whom they have just admitted for this member will need a new invitation.\n";
+    }
+    confirm(in.console, "Remove " + removal_words(plan) + "?");
   }
   in.console.print(in.console.call("pool.remove", in.params), [](std::ostream& out, const Json& done) {
     out << "Removed " << removal_words(done) << ".\n";
@@ -82,7 +87,9 @@ void leave_pool(Invocation& in) {
   const bool chosen = in.params.erase("keep") != 0 || erase;
   in.params["marks"] = erase ? "erase" : "keep";
   if (!chosen) {
-    if (!Console::confirm("Leave the pool? It takes a new invitation to come back.")) {
+    if (!Console::confirm(
+            "Leave the pool? On the device with which you joined, that ends your linked devices too.\n"
+            "It takes a new invitation to come back.")) {
       throw std::runtime_error(
           "nothing was changed; say what becomes of your marks, with --erase-marks or --keep-marks");
     }

@@ -13,6 +13,10 @@ void show_former(std::ostream& out, const Json& pool) {
   out << fmt::format("Pool {}: you {}. This profile keeps only your own {}, so that you can retract.\n",
                      text(pool["name"]), pool["state"] == "left" ? "have left" : "were removed",
                      count(pool["marks"], "mark"));
+  if (!pool["addresses"].empty() && !pool["undelivered"].get<bool>()) {
+    out << "  No other member listens, so you do until each has heard, or until `waymark pool listen "
+           "none`.\n";
+  }
   if (!pool["undelivered"].get<bool>()) return;
   out << "  No member has heard your last word yet. The agent goes on trying while it runs.\n";
   show_reach(out, pool);

@@ -42,8 +42,23 @@ std::optional<wire::Message> Callers::serve(const CallerId& id, const PublicKey&
     if (meeting.peer_has_ended() || (request.has_farewell() && !replica.has_undelivered()))
       forget(caller, meeting.peer_has_ended() ? "it is no longer a member" : "");
   }
+  if (request.has_farewell() && context_.pool.is_last_listener()) note_parted(device);
   context_.patience.charge(meeting, now.steady);
   return reply;
+}
+
+void Callers::note_parted(const PublicKey& device) {
+  Pool& pool = context_.pool;
+  parted_.insert(device);
+  for (const Member& member : pool.roster().members()) {
+    if (!std::ranges::all_of(member.devices, [&](const PublicKey& key) { return parted_.contains(key); }))
+      return;
+  }
+  if (pool.replica().has_undelivered()) return;
+  PoolSettings settings = pool.settings();
+  settings.listen.reset();
+  settings.address.reset();
+  pool.save(std::move(settings));
 }
 
 void Callers::follow(const CallerId& id, const PublicKey& device, const wire::Message& request, Millis now) {

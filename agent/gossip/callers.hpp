@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "gossip/links.hpp"
 
@@ -42,10 +43,12 @@ class Callers {
   std::optional<wire::Message> serve(const CallerId& id, const PublicKey& device,
                                      const wire::Message& request, Now now);
   void follow(const CallerId& id, const PublicKey& device, const wire::Message& request, Millis now);
+  void note_parted(const PublicKey& device);
   void forget(Entry entry, const std::string& problem);
   wire::Message admit(const wire::Message& request, const CurveKey& key, Instant now);
 
   GossipContext& context_;
+  std::set<PublicKey> parted_;           // The devices that have heard of this one's departure.
   std::map<PublicKey, Caller> callers_;  // By device: only its latest connection hears news.
 };
 

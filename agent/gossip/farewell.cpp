@@ -3,9 +3,17 @@
 namespace waymark {
 namespace {
 
-bool is_parting_word(const Record& record, const PublicKey& member) {
-  return record.by.member == member &&
-         (shelf_of(record.key) == Shelf::retractions || std::holds_alternative<Departure>(record.content));
+constexpr std::size_t kMaxWordBytes = 400;  // Room for a retraction or a departure, and for nothing else.
+
+bool is_parting_word(const Replica& replica, const MemberDevice& device, const Record& record) {
+  const Member& member = replica.roster().owner(device);
+  if (record.by.member != member.key || record.bytes.size() > kMaxWordBytes) return false;
+  const auto* retraction = std::get_if<Retraction>(&record.content);
+  if (retraction == nullptr) return std::holds_alternative<Departure>(record.content);
+  if (member.terms.erased || member.terms.withdrawn) return false;
+  // A disowned device may be in a thief's hands, so it has no say over what the member's others signed.
+  const std::optional<Record> named = device.disowned ? replica.read(retraction->record) : std::nullopt;
+  return !named || named->device == device.key;
 }
 
 }  // namespace
@@ -43,8 +51,8 @@ std::uint64_t take_farewell(Meeting& meeting, const wire::Farewell& farewell) {
   std::vector<Record> records;
   meeting.open(farewell.records(), records);
   if (meeting.peer_has_ended()) {
-    const PublicKey member = replica.roster().owner(*replica.roster().device(meeting.peer)).key;
-    std::erase_if(records, [&](const Record& record) { return !is_parting_word(record, member); });
+    const MemberDevice& device = *replica.roster().device(meeting.peer);
+    std::erase_if(records, [&](const Record& record) { return !is_parting_word(replica, device, record); });
   } else {
     meeting.open(farewell.proof(), records);
     if (farewell.receipt() != 0) {

@@ -15,6 +15,8 @@ std::size_t Meeting::store(std::vector<Record>& records) {
   // A member who only relays another's flood is not to blame.
   if (const MemberDevice* device = replica.roster().device(peer))
     wasted += added.over_quota[replica.roster().owner(*device).key];
+  // Each time, the whole roster is judged for nothing.
+  if (added.records == 0 && !records.empty()) ++wasted;
   traffic.received += added.records;
   return added.records;
 }

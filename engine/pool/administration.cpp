@@ -1,5 +1,6 @@
 #include "pool/administration.hpp"
 
+#include <limits>
 #include <stdexcept>
 
 namespace waymark {
@@ -9,9 +10,13 @@ namespace {
 // marks are erased is taken for a flood, and leaves no trace.
 constexpr std::size_t kLargestBranchKept = 256;
 
-std::vector<RecordHash> hashes_of(const std::vector<RecordKey>& keys) {
-  std::vector<RecordHash> hashes(keys.size());
-  std::ranges::transform(keys, hashes.begin(), hash_of);
+std::vector<RecordHash> deeds_to_keep(const Member& member, const std::set<RecordKey>& but = {}) {
+  std::vector<RecordHash> hashes;
+  for (const std::vector<RecordKey>* keys : {&member.deeds, &member.admissions}) {
+    for (const RecordKey& key : *keys) {
+      if (!but.contains(key)) hashes.push_back(hash_of(key));
+    }
+  }
   std::ranges::sort(hashes);
   return hashes;
 }
@@ -49,6 +54,8 @@ Day last_day_of(const Pool& pool, const std::set<AuthorId>& authors, Instant now
 }  // namespace
 
 const Member& require_admin(const Pool& pool) {
+  if (pool.me().admin && pool.is_linked())
+    throw std::invalid_argument("you can administer the pool only from the device with which you joined it");
   if (pool.me().admin) return pool.me();
   throw std::invalid_argument("only an administrator of " + pool.settings().name +
                               " can do that; `waymark pool members` shows who is one");
@@ -59,22 +66,25 @@ void appoint(Pool& pool, const Member& member, Instant now) {
   if (member.admin) return;
   if (member.membership != Membership::member)
     throw std::invalid_argument(member.name + " is no longer a member");
-  if (member.rank && member.rank < me.rank)
+  if (member.dismissed_by && member.dismissed_by < me.rank)
     throw std::invalid_argument(member.name +
-                                " was senior to you, so it takes a senior to appoint them again");
-  pool.publish({pool.seal(pool.device(), Appointment{member.key, member.term + 1}, now)});
+                                " was dismissed by your senior, so it takes one to appoint them again");
+  if (member.term == std::numeric_limits<std::uint32_t>::max())
+    throw std::invalid_argument(member.name + " has been dismissed for good");
+  pool.publish({pool.seal(pool.member_key(), Appointment{member.key, member.term + 1}, now)});
 }
 
 void dismiss(Pool& pool, const Member& member, Instant now) {
   require_senior(pool, member);
-  if (member.admin)
+  // One who has left still has a key that outranks their juniors.
+  if (member.rank > pool.me().rank && !member.dismissed_by)
     pool.publish(
-        {pool.seal(pool.device(), Dismissal{member.key, member.term, hashes_of(member.deeds)}, now)});
+        {pool.seal(pool.member_key(), Dismissal{member.key, member.term, deeds_to_keep(member)}, now)});
 }
 
 void open_pool(Pool& pool, Instant now) {
   require_admin(pool);
-  if (!pool.roster().is_open()) pool.publish({pool.seal(pool.device(), Opening{}, now)});
+  if (!pool.roster().is_open()) pool.publish({pool.seal(pool.member_key(), Opening{}, now)});
   pool.agree(now);
 }
 
@@ -96,10 +106,8 @@ RemovalPlan plan_removal(const Pool& pool, const Member& member, bool branch, bo
   const Day last_day = last_day_of(pool, ids, now);
   for (const Member* one : ended) {
     // An administrator does not fall with their inviter.
-    if (one->key != member.key && !one->admin) continue;
-    std::vector<RecordKey> kept = one->deeds;
-    std::erase_if(kept, [&](const RecordKey& deed) { return forgotten.contains(deed); });
-    plan.removals.push_back({one->key, hashes_of(kept), last_day, erase, branch});
+    if (one->key != member.key && !one->rank) continue;
+    plan.removals.push_back({one->key, deeds_to_keep(*one, forgotten), last_day, erase, branch});
   }
   return plan;
 }
@@ -107,7 +115,8 @@ RemovalPlan plan_removal(const Pool& pool, const Member& member, bool branch, bo
 void remove(Pool& pool, RemovalPlan plan, Instant now) {
   std::vector<Record> records;
   records.reserve(plan.removals.size());
-  for (Removal& removal : plan.removals) records.push_back(pool.seal(pool.device(), std::move(removal), now));
+  for (Removal& removal : plan.removals)
+    records.push_back(pool.seal(pool.member_key(), std::move(removal), now));
   pool.publish(std::move(records));
 }
 

@@ -7,8 +7,9 @@
 namespace waymark {
 namespace {
 
-// The rest are left for removals, so that a flood through a reusable invitation cannot disarm its author.
-constexpr std::size_t kDeedsForInviting = kMaxDeeds - 128;
+// The rest are left for removals, and for the other doors, which may be admitting at the same time.
+constexpr std::size_t kDeedsForInviting = kMaxDeeds - 96;
+constexpr std::size_t kAdmissionsAtOneDoor = kMaxAdmissions - 40;
 
 const IssuedInvitation* find_awaited(const Pool& pool, const CurveKey& key, Instant now,
                                      const std::optional<PublicKey>& inviter = std::nullopt) {
@@ -55,8 +56,9 @@ Invite issue_invite(Pool& pool, std::vector<Peer> doors, InvitationKind kind, st
 }
 
 void revoke(Pool& pool, const IssuedInvitation& issued, Instant now) {
-  if (pool.roster().members()[issued.inviter].key != pool.me().key) require_admin(pool);
-  pool.publish({pool.seal(pool.device(), Revocation{issued.invitation.key}, now)});
+  const bool own = pool.roster().members()[issued.inviter].key == pool.me().key;
+  if (!own) require_admin(pool);
+  pool.publish({pool.seal(own ? pool.device() : pool.member_key(), Revocation{issued.invitation.key}, now)});
 }
 
 Application apply_with(const Pool& pool, const Invite& invite, Instant now) {
@@ -83,7 +85,7 @@ void admit(Pool& pool, Application application, Instant now) {
   if (links ? roster.device(admission.member) != nullptr : roster.member(admission.member) != nullptr) return;
   if (!issued->is_open(pool.today(now)))
     throw std::invalid_argument("the invitation has been used; ask for a new one");
-  if (roster.members()[issued->inviter].deeds.size() >= kDeedsForInviting ||
+  if (roster.members()[issued->inviter].admissions.size() >= kAdmissionsAtOneDoor ||
       roster.members().size() >= kMaxMembers)
     throw std::invalid_argument("the inviter or the pool has no room for another member");
   std::vector<Record> records{pool.seal(pool.device(), admission, now)};

@@ -1,7 +1,7 @@
 #include "pool/dossier.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <set>
 
 namespace waymark {
 
@@ -17,18 +17,21 @@ bool Dossier::is_kept(const Record& record) const {
 }
 
 bool Dossier::may_stand_in_office(const Record& record) const {
-  return may_stand(record) && std::ranges::all_of(dismissals, [&](const Dismissal* dismissal) {
-           return dismissal->term < term || std::ranges::binary_search(dismissal->keeps, hash_of(record.key));
+  return record.device == key && is_kept(record) && std::ranges::all_of(dismissals, [&](const auto& entry) {
+           return entry.second->term < term ||
+                  std::ranges::binary_search(entry.second->keeps, hash_of(record.key));
          });
 }
 
-bool Dossier::is_dismissed() const {
-  return std::ranges::any_of(dismissals, [&](const Dismissal* dismissal) { return dismissal->term >= term; });
+std::optional<std::size_t> Dossier::dismissed_by() const {
+  for (const auto& [senior, dismissal] : dismissals) {
+    if (dismissal->term >= term) return senior;
+  }
+  return std::nullopt;
 }
 
 std::vector<const Record*> Dossier::certify_devices() {
   std::vector<const Record*> standing;
-  if (std::exchange(certified, true)) return standing;
   for (const Record* record : records) {
     const auto* device = std::get_if<Device>(&record->content);
     if (device == nullptr || record->device != key || !is_kept(*record)) continue;
@@ -49,21 +52,27 @@ std::vector<const Record*> Dossier::certify_devices() {
 
 std::vector<Dossier::Honoured> Dossier::invitations(
     const std::function<bool(const Record&, InvitationKind)>& wanted) const {
+  // Each of several with one key stands, or a second would undo the admissions under the first.
   std::vector<Honoured> found;
-  std::map<PublicKey, std::size_t> places;
+  std::multimap<PublicKey, std::size_t> places;
   for (const Record* record : records) {
     const auto* invitation = std::get_if<Invitation>(&record->content);
-    if (invitation != nullptr && wanted(*record, invitation->kind) && may_stand(*record) &&
-        places.emplace(invitation->key, found.size()).second)
-      found.push_back({record, {}});
+    if (invitation == nullptr || !wanted(*record, invitation->kind) || !may_stand(*record)) continue;
+    places.emplace(invitation->key, found.size());
+    found.push_back({record, {}});
   }
+  // An admission's proofs can be sealed again by any door, so only the first for each newcomer stands.
+  std::set<std::pair<PublicKey, PublicKey>> admitted;
   for (const Record* record : records) {
     const auto* admission = std::get_if<Admission>(&record->content);
-    const auto place = admission == nullptr ? places.end() : places.find(admission->invitation);
-    if (place == places.end() || !is_kept(*record)) continue;
-    Honoured& honoured = found[place->second];
-    if (std::ranges::count(std::get<Invitation>(honoured.invitation->content).doors, record->device) != 0)
-      honoured.admissions.push_back(record);
+    if (admission == nullptr || !is_kept(*record)) continue;
+    const auto [first, last] = places.equal_range(admission->invitation);
+    const auto place = std::find_if(first, last, [&](const auto& entry) {
+      return std::ranges::count(std::get<Invitation>(found[entry.second].invitation->content).doors,
+                                record->device) != 0;
+    });
+    if (place != last && admitted.emplace(admission->invitation, admission->member).second)
+      found[place->second].admissions.push_back(record);
   }
   return found;
 }

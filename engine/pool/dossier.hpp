@@ -21,11 +21,13 @@ struct Dossier {
   }
   // Whether it is theirs, and every removal of them keeps it.
   bool may_stand(const Record& record) const { return signed_it(record) && is_kept(record); }
-  // Likewise for an administrator's act, which a dismissal has to keep too.
+  // Likewise for an administrator's act, which a dismissal has to keep too. It takes the member's own key, so
+  // that a linked device which is lost can do no lasting harm.
   bool may_stand_in_office(const Record& record) const;
-  bool is_dismissed() const;
+  // The rank of the most senior administrator whose dismissal is in force.
+  std::optional<std::size_t> dismissed_by() const;
 
-  // Fills `devices`, once. Returns the records that stand by it.
+  // Fills `devices`. Returns the records that stand by it.
   std::vector<const Record*> certify_devices();
   // Those of their invitations that `wanted` accepts and that may stand.
   std::vector<Honoured> invitations(const std::function<bool(const Record&, InvitationKind)>& wanted) const;
@@ -58,14 +60,13 @@ struct Dossier {
   std::vector<const Record*> deeds;    // Those that stand, and that no later one would replace.
 
   std::vector<const Record*> removals;
-  std::vector<const Dismissal*> dismissals;
+  std::vector<std::pair<std::size_t, const Dismissal*>> dismissals;  // With the rank of each one's author.
   std::uint32_t term = 0;        // The highest of an appointment by a senior.
   std::uint32_t named_term = 0;  // The highest in any appointment or dismissal.
   std::optional<PublicKey> appointer;
   std::optional<std::size_t> rank;
   bool in_office = false;
 
-  bool certified = false;
   std::map<PublicKey, CurveKey> devices;
 
  private:

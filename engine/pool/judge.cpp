@@ -67,19 +67,14 @@ class Judge {
 
   void stand_as_deed(Dossier& of, const Record* record) { of.deeds.push_back(stand(record)); }
 
-  void certify_devices(Dossier& of) {
-    for (const Record* record : of.certify_devices()) stand_as_deed(of, record);
-  }
-
   void hear_admin(Dossier& admin, std::size_t rank) {
     admin.rank = rank;
-    certify_devices(admin);
-    for (const Record* record : admin.deeds) authority_.push_back(record->key);
-    admin.in_office = !admin.is_dismissed() && admin.removals.empty() && admin.departure() == nullptr;
+    admin.in_office = !admin.dismissed_by() && admin.removals.empty() && admin.departure() == nullptr;
     for (const Record* record : admin.records) {
       if (admin.may_stand_in_office(*record) && carry_out(admin, *record)) stand_as_deed(admin, record);
     }
-    const Record* proposal = stand(admin.latest<Proposal>());
+    const Record* proposal = stand(admin.latest<Proposal>(
+        [&](const Record& record, const Proposal& /*any*/) { return record.device == admin.key; }));
     if (proposal == nullptr || !admin.in_office) return;
     if (const auto& said = std::get<Proposal>(proposal->content); said.revision > roster_.proposal_.revision)
       roster_.proposal_ = said;
@@ -89,7 +84,7 @@ class Judge {
   bool carry_out(const Dossier& admin, const Record& record) {
     if (const auto* appointment = std::get_if<Appointment>(&record.content)) {
       Dossier& subject = dossier(appointment->member);
-      if (subject.rank) return false;
+      if (subject.rank || (subject.dismissed_by() && subject.dismissed_by() < admin.rank)) return false;
       if (!subject.appointer) seniority_.push_back(subject.key);
       subject.appointer = subject.appointer.value_or(admin.key);
       subject.term = std::max(subject.term, appointment->term);
@@ -98,7 +93,7 @@ class Judge {
     } else if (const auto* dismissal = std::get_if<Dismissal>(&record.content)) {
       Dossier& subject = dossier(dismissal->member);
       if (subject.rank) return false;
-      subject.dismissals.push_back(dismissal);
+      subject.dismissals.emplace_back(admin.rank.value_or(0), dismissal);
       subject.named_term = std::max(subject.named_term, dismissal->term);
       authority_.push_back(record.key);
     } else if (const auto* removal = std::get_if<Removal>(&record.content)) {
@@ -124,7 +119,8 @@ class Judge {
   void hear_member(std::size_t place) {
     Member& member = roster_.members_[place];
     Dossier& of = dossier(member.key);
-    certify_devices(of);
+    for (const Record* record : of.certify_devices()) stand_as_deed(of, record);
+    member.dismissed_by = of.dismissed_by();
     member.admin = of.in_office;
     member.rank = of.rank;
     member.term = of.named_term;
@@ -136,10 +132,12 @@ class Judge {
       roster_.devices_by_curve_.emplace(curve, key);
     }
     std::vector<Member> invitees = hear_invitations(place, of);
-    for (const Record* deed : of.deeds) member.deeds.push_back(deed->key);
     // An administrator's revocation has been heard twice.
-    std::ranges::sort(member.deeds);
-    member.deeds.erase(std::unique(member.deeds.begin(), member.deeds.end()), member.deeds.end());
+    std::ranges::sort(of.deeds, {}, &Record::key);
+    of.deeds.erase(std::unique(of.deeds.begin(), of.deeds.end()), of.deeds.end());
+    for (const Record* deed : of.deeds)
+      (std::holds_alternative<Admission>(deed->content) ? member.admissions : member.deeds)
+          .push_back(deed->key);
     for (Member& invitee : invitees) enrol(std::move(invitee));
   }
 
@@ -152,7 +150,8 @@ class Judge {
       proof.push_back(departure->key);
     }
     std::vector<const Record*> removals = of.removals;
-    if (member.inviter && !of.in_office) {
+    // One who has been an administrator goes only by name, or losing the office would take them away.
+    if (member.inviter && !of.rank) {
       const std::vector<const Record*>& inherited = branch_removals_[*member.inviter];
       removals.insert(removals.end(), inherited.begin(), inherited.end());
     }
@@ -171,11 +170,15 @@ class Judge {
   }
 
   void add_device(Member& member, const Dossier& of, MemberDevice device) {
-    const Record* unlinked =
-        stand(of.latest<Departure>([&](const Record& record, const Departure& departure) {
-          return departure.device == device.key && (record.device == of.key || record.device == device.key);
-        }));
-    if (unlinked != nullptr) device.ended_by.push_back(unlinked->key);
+    const auto departure_by = [&](const PublicKey& signer) {
+      return of.latest<Departure>([&](const Record& record, const Departure& departure) {
+        return departure.device == device.key && record.device == signer;
+      });
+    };
+    const Record* disowned = departure_by(of.key);
+    device.disowned = disowned != nullptr;
+    if (const Record* unlinked = stand(device.disowned ? disowned : departure_by(device.key)))
+      device.ended_by.push_back(unlinked->key);
     const bool in_use = device.ended_by.empty();
     if (in_use) member.devices.push_back(device.key);
     if (const Record *record = stand(of.latest<Card>(

@@ -89,7 +89,13 @@ const Member& Pool::me() const {
 bool Pool::may_share() const { return membership() == Membership::member && !me().terms.withheld; }
 
 bool Pool::needs_network() const {
-  return settings_.joined && (membership() == Membership::member || replica_.has_undelivered());
+  return settings_.joined &&
+         (membership() == Membership::member || replica_.has_undelivered() || is_last_listener());
+}
+
+bool Pool::is_last_listener() const {
+  return membership() == Membership::left && settings_.listen && roster().size() > 0 &&
+         roster().peers().empty();
 }
 
 Record Pool::seal(const SigningKey& signer, Content content, Instant now, Day expires) const {
@@ -106,8 +112,7 @@ void Pool::publish(std::vector<Record> records) {
   replica_.add(records);
   if (!std::ranges::all_of(deeds, [&](const RecordKey& key) { return roster().stands(key); })) {
     throw std::invalid_argument(
-        "the pool cannot take that record: you have used your 1,024 invitations, admissions and acts of "
-        "administration");
+        "the pool cannot take that record: you have used your 576 invitations and acts of administration");
   }
 }
 
@@ -158,7 +163,7 @@ void Pool::propose(std::vector<std::string> hosts, std::vector<std::string> inte
   if (hosts.size() + internal_hosts.size() > kMaxProposedHosts)
     throw std::invalid_argument("a proposal can name at most 256 hosts");
   publish(
-      {seal(device_, Proposal{roster().proposal().revision + 1, std::move(hosts), std::move(internal_hosts)},
+      {seal(member_, Proposal{roster().proposal().revision + 1, std::move(hosts), std::move(internal_hosts)},
             now)});
 }
 

@@ -55,6 +55,9 @@ class Pool {
   // sync that was asked for.
   bool needs_network() const;
 
+  // One who has left, and whom alone the others can dial, goes on listening until each has heard of it.
+  bool is_last_listener() const;
+
   // The day to sign with, which a clock that has fallen behind does not set back.
   Day today(Instant now) const { return std::max(day_of(now), replica_.horizon()); }
 

@@ -90,11 +90,14 @@ Roster Replica::judge_within_quotas(Records& fresh, Added& added) const {
     Roster roster = judge(fresh);
     const std::size_t before = fresh.size();
     for (const Member& member : roster.members()) {
-      std::size_t deeds = member.deeds.size();
-      for (auto deed = member.deeds.rbegin(); deeds > kMaxDeeds && deed != member.deeds.rend(); ++deed) {
-        const std::size_t refused = fresh.erase(*deed);
-        deeds -= refused;
-        added.over_quota[member.key] += refused;
+      for (const auto& [deeds, most] :
+           {std::pair(&member.deeds, kMaxDeeds), {&member.admissions, kMaxAdmissions}}) {
+        std::size_t count = deeds->size();
+        for (auto deed = deeds->rbegin(); count > most && deed != deeds->rend(); ++deed) {
+          const std::size_t refused = fresh.erase(*deed);
+          count -= refused;
+          added.over_quota[member.key] += refused;
+        }
       }
     }
     std::size_t members = roster.members().size();
@@ -112,6 +115,8 @@ void Replica::add_to_roster(Records& fresh, Added& added) {
   std::erase_if(held_, [&](const auto& entry) {
     if (roster_.stands(entry.first)) return false;
     store_.erase(entry.first);
+    // Replacing a record costs as much as judging the roster, and takes no room.
+    if (std::holds_alternative<Card>(entry.second.content)) ++added.over_quota[entry.second.by.member];
     return true;
   });
   for (auto entry = fresh.begin(); entry != fresh.end();) {

@@ -60,6 +60,7 @@ class Replica {
   const Roster& roster() const { return roster_; }
   KeyTree& tree() { return store_.tree(); }
   bool has(const RecordKey& key) const { return store_.has(key); }
+  std::optional<Record> read(const RecordKey& key) const { return store_.read(key); }
   // Empty also for one that is withheld.
   std::optional<std::string> bytes(const RecordKey& key) const { return store_.bytes_to_give(key); }
   std::map<PublicKey, Author> authors() const { return store_.authors(); }

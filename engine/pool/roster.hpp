@@ -12,9 +12,10 @@
 
 namespace waymark {
 
-// A member's deeds are the roster's records that rest on their word, and that no later one replaces. A
-// removal has to be able to list them all.
-inline constexpr std::size_t kMaxDeeds = 1024;
+// A member's deeds are the roster's records that rest on their word, and that no later one replaces. Doors
+// sign the admissions among them, so those are counted apart. A removal has to be able to list them all.
+inline constexpr std::size_t kMaxDeeds = 576;
+inline constexpr std::size_t kMaxAdmissions = 640;
 inline constexpr std::size_t kMaxMembers = 16384;
 
 enum class Membership : std::uint8_t { member, left, removed };
@@ -37,14 +38,16 @@ struct Member {
   Membership membership = Membership::member;
 
   bool admin = false;
-  std::optional<std::size_t> rank;  // Of one who has ever been an administrator. The founder's is 0.
-  std::uint32_t term = 0;           // The highest that an appointment or dismissal names.
+  std::optional<std::size_t> rank;          // Of one who has ever been an administrator. The founder's is 0.
+  std::optional<std::size_t> dismissed_by;  // A rank.
+  std::uint32_t term = 0;                   // The highest that an appointment or dismissal names.
 
   std::string name;
   Levels levels;
   std::vector<Address> addresses;
   std::vector<PublicKey> devices;  // Those in use.
   std::vector<RecordKey> deeds;
+  std::vector<RecordKey> admissions;  // Under their invitations.
   ContentTerms terms;
 };
 
@@ -58,6 +61,7 @@ struct MemberDevice {
   PublicKey key{};
   std::size_t member = 0;
   std::optional<Card> card;
+  bool disowned = false;            // Its member has unlinked it from another device.
   std::vector<RecordKey> ended_by;  // The records that prove that it has no access. Empty while it has.
 };
 

@@ -225,7 +225,26 @@ void Profile::update_levels(Pool& pool, Instant now) {
   pool.announce(now);
 }
 
+// One who has joined again can pass on what their former self could deliver to nobody.
+void Profile::hand_over(Replica& former) {
+  constexpr std::size_t kRecordsPerTurn = 1024;
+  for (Pool* pool : pools()) {
+    if (pool->replica().pool() != former.pool()) continue;
+    while (former.has_undelivered()) {
+      const Undelivered undelivered = former.undelivered(kRecordsPerTurn);
+      std::vector<Record> records;
+      for (const std::string& bytes : undelivered.records)
+        records.push_back(reread_record(former.pool(), bytes).value_or(Record()));
+      pool->replica().add(records);
+      former.set_delivered(undelivered.last_row);
+    }
+  }
+}
+
 void Profile::absorb() {
+  for (auto& [id, pool] : pools_) {
+    if (pool.replica().has_undelivered()) hand_over(pool.replica());
+  }
   bool erased = false;
   for (auto& [id, pool] : pools_) {
     Retracted retracted = pool.replica().take_retracted();

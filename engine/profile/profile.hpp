@@ -87,6 +87,8 @@ class Profile {
   void revise(Change kind, std::vector<WithdrawnMark>& withdrawn,
               const std::function<std::set<SearchId>()>& work);
 
+  void hand_over(Replica& former);
+
   Random random_;
   Database db_;
   std::unique_ptr<Database> reader_;

@@ -213,8 +213,8 @@ CREATE TABLE records (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   pool INTEGER NOT NULL REFERENCES pools ON DELETE CASCADE,
   key BLOB NOT NULL,
-  author INTEGER NOT NULL DEFAULT 0, -- Derived.
-  withheld INTEGER NOT NULL DEFAULT 0, -- Derived: it is kept, but not passed on.
+  author INTEGER NOT NULL, -- Derived.
+  withheld INTEGER NOT NULL, -- Derived: it is kept, but not passed on.
   bytes BLOB NOT NULL,
   UNIQUE (pool, key, withheld)
 ) STRICT;
@@ -230,7 +230,7 @@ CREATE TABLE retractions (
 -- Derived: the records that are one's own marks.
 CREATE TABLE shared_marks (
   id INTEGER PRIMARY KEY REFERENCES records ON DELETE CASCADE,
-  here INTEGER NOT NULL DEFAULT 1 -- This device signed it.
+  here INTEGER NOT NULL -- This device signed it.
 ) STRICT;
 
 -- A small number for each member who has signed content, and what of it is stored.
@@ -261,7 +261,7 @@ CREATE TABLE pool_marks (
   weight INTEGER NOT NULL,
   day INTEGER NOT NULL,
   expires INTEGER NOT NULL,
-  site TEXT NOT NULL DEFAULT '',
+  site TEXT NOT NULL,
   query TEXT NOT NULL
 ) STRICT;
 
@@ -327,5 +327,3 @@ CREATE TABLE ledger (
   UNIQUE (pool, record)
 ) STRICT;
 CREATE INDEX ledger_retracted ON ledger (page) WHERE retracted;
-CREATE TRIGGER signed_again AFTER UPDATE OF record ON outbox WHEN old.record IS NOT NULL AND new.record IS NOT NULL
-  BEGIN UPDATE OR REPLACE ledger SET record = new.record WHERE pool = old.pool AND record = old.record; END;

@@ -119,7 +119,7 @@ TEST_CASE_METHOD(Office, "of two administrators who remove each other, the senio
   CHECK_THROWS_WITH(expel(second, first), Contains("senior to you"));
   CHECK_THROWS_WITH(expel(first, founder), Contains("senior to you"));
   CHECK_THROWS_WITH(expel(third, second), Contains("only an administrator"));
-  std::vector overreach{second.pool->seal(second.pool->device(), Removal{first.pool->member()}, kStart)};
+  std::vector overreach{second.pool->seal(second.pool->member_key(), Removal{first.pool->member()}, kStart)};
   CHECK(replica(founder).add(overreach).records == 0);
   expel(second, third);
   expel(first, second);
@@ -140,7 +140,7 @@ TEST_CASE_METHOD(Office, "a junior cannot unseat a senior by removing their invi
   founder.now += 24h;
   promote(founder, second);
   mingle();
-  second.pool->publish({second.pool->seal(second.pool->device(),
+  second.pool->publish({second.pool->seal(second.pool->member_key(),
                                           Removal{.member = first.pool->member(), .branch = true}, kStart)});
   meet(second, founder);
   meet(senior, founder);
@@ -312,4 +312,69 @@ TEST_CASE_METHOD(Office, "a muted member or site moves nothing, and is still rel
   set(false);
   CHECK(founder.order("link order").front() == result(7));
   CHECK(founder.order("other words").front() == result(5));
+}
+
+TEST_CASE_METHOD(Office, "a lost device can neither administer nor, once unlinked, erase the other's marks") {
+  Person& laptop = add(founder, "founder", InvitationKind::device);
+  const RecordKey key = mark(founder);
+  mingle();
+  CHECK_THROWS_WITH(expel(laptop, first), Contains("only from the device with which you joined"));
+  std::vector removal{laptop.pool->seal(laptop.pool->device(), Removal{first.pool->member()}, kStart)};
+  CHECK(replica(second).add(removal).records == 0);
+  founder.pool->unlink(laptop.pool->device().public_key(), kStart);
+  laptop.pool->retract({key}, kStart);
+  meet(laptop, founder);
+  CHECK(replica(founder).has(key));
+}
+
+TEST_CASE_METHOD(Office, "an inviter cannot undo an admission, and a door cannot multiply one") {
+  mingle();
+  const Invite invitation = invite(first, {&second});
+  mingle();
+  Person& guest = enter(second, invitation, "guest");
+  mingle();
+  std::vector records{first.pool->seal(first.pool->device(),
+                                       Invitation{SigningKey(invitation.seed).public_key()}, Instant())};
+  const Admission admission = apply_with(*guest.pool, invitation, kStart).admission;
+  for (int copy = 0; copy < 20; ++copy)
+    records.push_back(second.pool->seal(second.pool->device(), admission, kStart));
+  replica(founder).add(records);
+  CHECK(seen(founder, guest).membership == Membership::member);
+  CHECK(seen(founder, first).admissions.size() == 1);
+}
+
+TEST_CASE_METHOD(Office, "a dismissal removes nobody, and a junior cannot overrule it") {
+  Person& deputy = add(first, "deputy");
+  meet(first, founder);
+  promote(founder, second);
+  founder.now += 24h;
+  promote(founder, deputy);
+  mingle();
+  expel(deputy, first, true, true);
+  meet(deputy, founder);
+  dismiss(*founder.pool, seen(founder, deputy), founder.now);
+  mingle();
+  CHECK(deputy.pool->membership() == Membership::member);
+  CHECK_THROWS_WITH(promote(second, deputy), Contains("dismissed by your senior"));
+}
+
+TEST_CASE_METHOD(Office, "a removed member cannot fill the shelf of retractions with anything else") {
+  mingle();
+  expel(founder, first, false, true);
+  first.pool->retract({RecordKey{2}}, kStart);
+  meet(first, founder);
+  CHECK(replica(founder).tree().keys(shelf_prefix(Shelf::retractions)).empty());
+}
+
+TEST_CASE_METHOD(Office, "one who has joined again passes on their former self's retractions") {
+  const RecordKey key = mark(first);
+  Pool& former = *first.pool;
+  meet(first, founder);
+  former.leave(false, kStart);
+  meet(first, founder);
+  first.join(founder, "first");
+  first.profile.retract(former, {key}, kStart);
+  CHECK_FALSE(former.needs_network());
+  meet(first, founder);
+  CHECK_FALSE(replica(founder).has(key));
 }

@@ -176,6 +176,13 @@ test("every method of the schema exists, and answers as the schema says", async 
   await tablet("pool.join", { invite: (await first("pool.invite", { device: true })).invite });
   const { devices } = (await first("pool.members")).members[0];
   await first("pool.unlink", { device: devices.find((device) => !device.this).id });
+  await first("doctor");
+  await first("scope.propose", { hosts: ["a.example"] });
+  await first("scope.add", { internal_hosts: ["wiki"] });
+  await first("scope.list");
+  await first("scope.remove", { hosts: ["wiki"] });
+  await first("share", { url: "https://a.example/", keywords: "typed", title: "" });
+  await first("ledger.retract", { ids: [(await first("ledger.list")).marks[0].id] });
   await first("pool.admin", { member: "second" });
   await first("pool.mute", { member: "second", site: "a.example" });
   await first("pool.open");

@@ -27,7 +27,11 @@ test("a removed member drops the replica, gets nothing more, and can still retra
   await assert.rejects(stayer.json("pool", "remove", "leaver", "--yes"), /only an administrator/);
   await assert.rejects(hub.json("pool", "remove", "nobody", "--yes"), /no member of team/);
   await assert.rejects(hub.json("pool", "remove", "leaver"), /nothing was changed/);
-  assert.deepEqual(await hub.json("pool", "remove", "leaver", "--yes"), { removed: ["leaver"], erased: 0 });
+  assert.deepEqual(await hub.json("pool", "remove", "leaver", "--yes"), {
+    removed: ["leaver"],
+    erased: 0,
+    unreached: [],
+  });
   await until("it has learnt", async () => (await poolOf(leaver)).state === "removed");
   await until("the replica is gone", () => !leaver.holds("quokka"));
   assert.equal(await lifts(leaver, "quokka"), false);
@@ -54,6 +58,7 @@ test("a second administrator removes a branch, with its marks, while the founder
   assert.deepEqual(await deputy.json("pool", "remove", "spammer", "--invitees", "--erase-marks", "--yes"), {
     removed: ["spammer", "puppet"],
     erased: 1,
+    unreached: ["founder"],
   });
   await sync(first);
   assert.deepEqual(await states(first), {
@@ -98,10 +103,15 @@ test("the only listener's departure reaches those who dial it", async (t) => {
   const hub = await founder(t);
   const other = await member(t, hub, "other");
   await share(hub, search("zebrafish", [result(6), 90]));
+  const away = await member(t, hub, "away");
+  await away.json("stop");
   await sync(other);
   assert.equal((await hub.json("pool", "leave", "--erase-marks")).undelivered, false);
   assert.equal((await states(other)).founder, "left");
-  assert.ok(!other.holds("zebrafish"));
+  await until("it is erased", () => !other.holds("zebrafish"));
+  await sync(away);
+  await until("it is erased for the one who was away", () => !away.holds("zebrafish"));
+  await until("the listener closes", async () => (await poolOf(hub)).addresses.length === 0);
 });
 
 test("a former member with nothing to deliver has no network socket", async (t) => {

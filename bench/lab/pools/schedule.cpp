@@ -54,6 +54,11 @@ class Schedule {
   }
 
   void heal() {
+    // What a disowned device has yet to say of the other device's marks is not heard.
+    for (auto& [key, retraction] : chronicle_.retractions) {
+      const auto mark = chronicle_.marks.find(std::get<Retraction>(retraction.record.content).record);
+      retraction.safe &= !disowned_.contains(retraction.node) || mark->second.node == retraction.node;
+    }
     swarm_.most_delay = 10ms;
     for (Node& node : swarm_.nodes) {
       node.stalled = false;
@@ -290,6 +295,7 @@ class Schedule {
       const Node& first = swarm_.first_device(linked.pool->member());
       first.pool->unlink(linked.device, first.now().wall);
       chronicle_.departed.insert(linked.device);
+      disowned_.insert(linked.index);
       detail_ += " " + linked.name();
       return true;
     }
@@ -407,8 +413,8 @@ class Schedule {
                                          [](const Node& one) { return one.pool->membership(); });
     if (rogue == swarm_.nodes.end()) return false;
     const auto seal = [&](Content content, Day expires) {
-      return rogue->pool->seal(rogue->pool->device(), std::move(content), swarm_.wall() + Days(below(3)),
-                               expires);
+      return rogue->pool->seal(rogue->pool->is_linked() ? rogue->pool->device() : rogue->pool->member_key(),
+                               std::move(content), swarm_.wall() + Days(below(3)), expires);
     };
     const Record mark = seal(some_mark(), day_of(swarm_.wall()) + Days(730));
     chronicle_.marks[mark.key] = {mark, rogue->index, false};
@@ -427,6 +433,7 @@ class Schedule {
   std::deque<Invite> invites_;
   std::map<std::size_t, Saved> saved_;
   std::vector<std::string> overheard_;
+  std::set<std::size_t> disowned_;
 };
 
 const std::array<Schedule::Action, 24> Schedule::kActions{{
