@@ -67,6 +67,10 @@ std::optional<wire::Message> Exchange::reconcile() {
 std::optional<wire::Message> Exchange::part() {
   const Replica& replica = meeting_.replica;
   stage_ = Stage::parting;
+  if (!replica.has_ended() && !meeting_.peer_has_ended() && !std::exchange(said_farewell_, true)) {
+    expected_ = wire::Message::kFarewell;
+    return appeal(meeting_);
+  }
   if (replica.has_ended() == meeting_.peer_has_ended()) {
     throw std::invalid_argument(replica.has_ended() ? "it is no longer a member either"
                                                     : "it takes this member for a former one");

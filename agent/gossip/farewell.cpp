@@ -5,6 +5,13 @@ namespace {
 
 constexpr std::size_t kMaxWordBytes = 400;  // Room for a retraction or a departure, and for nothing else.
 
+bool overrules(const Roster& roster, const Record& record) {
+  const Member* author = roster.member(record.by.member);
+  return author != nullptr && author->admin &&
+         (std::holds_alternative<Dismissal>(record.content) ||
+          std::holds_alternative<Removal>(record.content));
+}
+
 bool is_parting_word(const Replica& replica, const MemberDevice& device, const Record& record) {
   const Member& member = replica.roster().owner(device);
   if (record.by.member != member.key || record.bytes.size() > kMaxWordBytes) return false;
@@ -46,13 +53,29 @@ std::vector<StoredKey> words_to_repeat(Replica& replica) {
   return words;
 }
 
+wire::Message appeal(const Meeting& meeting) {
+  const Replica& replica = meeting.replica;
+  wire::Message message;
+  wire::Farewell& out = *message.mutable_farewell();
+  for (const Member& member : replica.roster().members()) {
+    for (const RecordKey& deed : member.admin ? std::span(member.deeds) : std::span<const RecordKey>()) {
+      const std::optional<Record> record = replica.read(deed);
+      if (record && overrules(replica.roster(), *record) && out.records_size() < kBatch)
+        out.add_records(record->bytes);
+    }
+  }
+  return message;
+}
+
 std::uint64_t take_farewell(Meeting& meeting, const wire::Farewell& farewell) {
   Replica& replica = meeting.replica;
   std::vector<Record> records;
   meeting.open(farewell.records(), records);
   if (meeting.peer_has_ended()) {
     const MemberDevice& device = *replica.roster().device(meeting.peer);
-    std::erase_if(records, [&](const Record& record) { return !is_parting_word(replica, device, record); });
+    std::erase_if(records, [&](const Record& record) {
+      return !is_parting_word(replica, device, record) && !overrules(replica.roster(), record);
+    });
   } else {
     meeting.open(farewell.proof(), records);
     if (farewell.receipt() != 0) {

@@ -12,6 +12,10 @@ wire::Message farewell(const Meeting& meeting, std::uint64_t receipt);
 // took it may have been removed too, or restored from a backup, before passing it on.
 std::vector<StoredKey> words_to_repeat(Replica& replica);
 
+// From a member whom the other side takes for a former one: the dismissals and removals that may overrule
+// that. Nobody else may be left to bring them.
+wire::Message appeal(const Meeting& meeting);
+
 // Returns the receipt that is now due, or 0.
 std::uint64_t take_farewell(Meeting& meeting, const wire::Farewell& farewell);
 

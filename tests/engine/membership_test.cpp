@@ -378,3 +378,14 @@ TEST_CASE_METHOD(Office, "one who has joined again passes on their former self's
   meet(first, founder);
   CHECK_FALSE(replica(founder).has(key));
 }
+
+TEST_CASE_METHOD(Office, "a member who is wrongly taken for a former one brings the proof") {
+  promote(founder, first);
+  mingle();
+  std::vector lost{founder.pool->seal(founder.pool->member_key(), Removal{first.pool->member()}, kStart)};
+  replica(second).add(lost);
+  expel(first, second);
+  meet(first, founder);
+  CHECK_THROWS_WITH(meet(second, founder), Contains("takes this member for a former one"));
+  CHECK(seen(founder, second).membership == Membership::member);
+}
