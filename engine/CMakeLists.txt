@@ -7,4 +7,4 @@ set_source_files_properties(index/postings_writer.cpp search/range_bounds.cpp se
 target_link_libraries(waymark_engine
   PUBLIC waymark_schemas fmt::fmt absl::flat_hash_map absl::inlined_vector absl::strings
   PRIVATE simdjson::simdjson Boost::date_time CURL::libcurl ICU::uc PkgConfig::sodium SQLite::SQLite3
-          PkgConfig::xxhash PkgConfig::zstd ${CLD2_LIBRARY} ${STEMMER_LIBRARY})
+          tomlplusplus::tomlplusplus PkgConfig::xxhash PkgConfig::zstd ${CLD2_LIBRARY} ${STEMMER_LIBRARY})

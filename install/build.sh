@@ -6,7 +6,7 @@ BUILD_PACKAGES=(
   g++ cmake ninja-build pkg-config poppler-utils protobuf-compiler
   cppzmq-dev libabsl-dev libboost-date-time-dev libcld2-dev libcli11-dev libcurl4-openssl-dev libfmt-dev
   libgumbo-dev libicu-dev libprotobuf-dev libpugixml-dev libsimdjson-dev libsodium-dev libsqlite3-dev
-  libstemmer-dev libsystemd-dev libxapian-dev libxxhash-dev libzmq3-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
+  libstemmer-dev libsystemd-dev libtomlplusplus-dev libxapian-dev libxxhash-dev libzmq3-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
 )
 
 fail() {

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "api/methods.hpp"
+#include "daemon/weights_file.hpp"
 #include "doctor/check_json.hpp"
 #include "doctor/machine_checks.hpp"
 #include "doctor/pool_checks.hpp"
@@ -41,6 +42,11 @@ Json doctor(const Call& call) {
   checks.insert(checks.begin(), {.subject = "agent",
                                  .finding = fmt::format("Waymark {} runs as process {}.", schemas::kVersion,
                                                         os::process_id())});
+  try {
+    load_weights(agent.folder, agent.profile);
+  } catch (const std::invalid_argument& error) {
+    checks.push_back({"weights", Check::State::failed, error.what(), "Mend that line, or delete the file."});
+  }
   for (std::future<Checks>& pool : pools) std::ranges::move(pool.get(), std::back_inserter(checks));
   return describe_checks(checks);
 }

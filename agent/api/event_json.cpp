@@ -70,7 +70,8 @@ Search read_search(const JsonValue& json, std::string engine) {
 
 Event read_event(const JsonValue& json) {
   Event event{read_id(json["id"]), read_id(json["visit"]), read_millis(json["time"]),
-              read_name<EventType>(json["type"], kEventNames)};
+              read_name<EventType>(
+                  json["type"], std::span(kEventNames).first(static_cast<std::size_t>(EventType::upvote)))};
   switch (event.type) {
     case EventType::visit:
       event.detail = read_arrival(json, read_url(json["url"]));

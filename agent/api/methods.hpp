@@ -45,6 +45,7 @@ Json unblock_site(const Call& call);
 
 Json record_events(const Call& call);
 Json sessions(const Call& call);
+Json correct_sessions(const Call& call);
 
 Json import(const Call& call);
 Json find_imports(const Call& call);
@@ -66,6 +67,11 @@ Json stop_fetching(const Call& call);
 Json fetch_status(const Call& call);
 
 Json rerank(const Call& call);
+Json recommend(const Call& call);
+Json vote(const Call& call);
+Json rule(const Call& call);
+Json weights(const Call& call);
+Json practice(const Call& call);
 Json expertise(const Call& call);
 Json trust(const Call& call);
 

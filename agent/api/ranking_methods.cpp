@@ -1,36 +1,19 @@
-// Re-ranking, and the weights behind it.
+// Re-ranking and recommending, and the user's own word on both.
+#include "activity/corrections.hpp"
+#include "api/event_json.hpp"
 #include "api/methods.hpp"
+#include "daemon/weights_file.hpp"
 #include "text/clean.hpp"
-#include "trust/habits.hpp"
 
 namespace waymark::api {
 namespace {
 
 constexpr std::size_t kMaxResults = 1000;
+constexpr std::size_t kUsualRecommendations = 20;
 
-// One entry for each other member, with what `describe` adds.
-template <class Describe>
-Json list_colleagues(Profile& profile, Describe describe) {
-  profile.settle();
-  Json members = Json::array();
-  for (const Colleague& colleague : profile.ranker().colleagues()) {
-    if (colleague.me) continue;
-    members.push_back({{"pool", colleague.pool}, {"id", colleague.id}, {"name", colleague.name}});
-    members.back().update(describe(colleague));
-  }
-  return members;
-}
-
-}  // namespace
-
-Json rerank(const Call& call) {
-  std::vector<Result> given;
-  for (const JsonValue& result : call.params["results"].items(kMaxResults)) {
-    given.push_back({std::string(result["url"].text()), clean_text(result.text_or("title"))});
-  }
+Json describe(std::vector<Result> ranked) {
   Json results = Json::array();
-  for (Result& result :
-       call.agent.profile.ranker().rank(call.params["query"].text(), std::move(given), wall_clock())) {
+  for (Result& result : ranked) {
     // Member by member, into enough room: a braced list or a growing object would copy them all.
     auto& entry = results.emplace_back(Json::object()).get_ref<Json::object_t&>();
     entry.reserve(5);
@@ -43,41 +26,64 @@ Json rerank(const Call& call) {
   return {{"results", std::move(results)}};
 }
 
-Json expertise(const Call& call) {
-  const auto profile = call.agent.profile.lock();
-  const OwnExpertise own = read_own_expertise(profile->db());
-  const Searcher me{past_performance(own.outcomes), experience(own.habits), competence(own.habits)};
-  const auto with_past = [](Json json, std::optional<double> past) {
-    if (past) json["past_performance"] = rounded(*past);
-    return json;
-  };
-  return {
-      {"me", with_past({{"score", rounded(expertise_score(me))},
-                        {"experience", rounded(me.experience)},
-                        {"competence", rounded(me.competence)},
-                        {"sessions", own.sessions},
-                        {"searches", std::lround(own.habits.searches)},
-                        {"pages", std::lround(own.habits.pages)},
-                        {"hours", rounded(own.habits.hours)}},
-                       me.past_performance)},
-      {"members", list_colleagues(*profile, [&](const Colleague& colleague) {
-         return with_past(
-             {{"score", rounded(colleague.standing.score)},
-              {"levels",
-               {{"experience", colleague.levels.experience}, {"competence", colleague.levels.competence}}},
-              {"factor", rounded(colleague.standing.factor)}},
-             colleague.standing.past_performance);
-       })}};
+}  // namespace
+
+Json rerank(const Call& call) {
+  std::vector<Result> given;
+  for (const JsonValue& result : call.params["results"].items(kMaxResults)) {
+    given.push_back({std::string(result["url"].text()), clean_text(result.text_or("title")),
+                     clean_text(result.text_or("snippet"))});
+  }
+  return describe(
+      call.agent.profile.ranker().rank(call.params["query"].text(), std::move(given), wall_clock()));
 }
 
-Json trust(const Call& call) {
-  return {{"members", list_colleagues(*call.agent.profile.lock(), [](const Colleague& colleague) {
-             const Standing& standing = colleague.standing;
-             return Json{{"trust", rounded(standing.trust)},
-                         {"agreed", rounded(standing.agreed)},
-                         {"disagreed", rounded(standing.disagreed)},
-                         {"prior", rounded(standing.prior)}};
+Json recommend(const Call& call) {
+  const std::size_t limit =
+      call.params.find("limit") ? std::min(call.limit(), kMaxResults) : kUsualRecommendations;
+  return describe(call.agent.profile.lock()->ranker().recommend(limit));
+}
+
+Json vote(const Call& call) {
+  constexpr std::array<std::string_view, 3> kVotes{"down", "clear", "up"};
+  const int vote = static_cast<int>(read_choice(call.params["vote"], kVotes)) - 1;
+  const Url url = read_url(call.params["url"]);
+  {
+    const auto profile = call.agent.profile.lock();
+    if (profile->rules().blocks(url.host))
+      throw std::invalid_argument(url.host + " is never recorded; `waymark rule` can still move its pages");
+    profile->correct(vote_on(profile->db(), url, clean_text(call.params.text_or("query")), vote, wall_clock(),
+                             profile->random()));
+  }
+  call.agent.indexer.catch_up();
+  return Json::object();
+}
+
+Json rule(const Call& call) {
+  constexpr std::array<std::string_view, 5> kRules{"pin", "raise", "lower", "block", "clear"};
+  const auto profile = call.agent.profile.lock();
+  if (call.params.find("site") || call.params.find("rule")) {
+    const std::string_view name = kRules.at(read_choice(call.params["rule"], kRules));
+    set_preference(profile->db(), parse_site(call.params["site"].text()),
+                   named<Preference>(kPreferenceNames, name));
+    profile->follow_rules();
+  }
+  return {{"rules", json_array(read_preferences(profile->db()), [](const auto& entry) {
+             return Json{{"site", entry.first},
+                         {"rule", kPreferenceNames.at(static_cast<std::size_t>(entry.second))}};
            })}};
+}
+
+Json weights(const Call& call) {
+  offer_weights(call.agent.folder);
+  load_weights(call.agent.folder, call.agent.profile);
+  call.agent.indexer.catch_up();
+  const std::map<std::string, double> defaults = list_weights(default_weights());
+  Json changed = Json::object();
+  for (const auto& [name, value] : list_weights(call.agent.profile.lock()->weights())) {
+    if (value != defaults.at(name)) changed[name] = value;
+  }
+  return {{"path", weights_file(call.agent.folder).string()}, {"changed", std::move(changed)}};
 }
 
 }  // namespace waymark::api

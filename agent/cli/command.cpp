@@ -53,6 +53,13 @@ Action calls(const char* method, Show show) {
   return [method, show](Invocation& in) { in.console.print(in.console.call(method, in.params), show); };
 }
 
+Action calls_with(const char* method, const char* name, const char* value, Show show) {
+  return [=](Invocation& in) {
+    in.params[name] = value;
+    calls(method, show)(in);
+  };
+}
+
 Option Option::required() { return Option(option_->required()); }
 Option Option::type(const char* name) { return Option(option_->type_name(name)); }
 Option Option::excludes(Option other) { return Option(option_->excludes(other.option_)); }

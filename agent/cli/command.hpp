@@ -27,6 +27,8 @@ using Action = std::function<void(Invocation&)>;
 
 // Calls a method with the parameters, and prints its result.
 Action calls(const char* method, Show show);
+// Likewise, with one more parameter.
+Action calls_with(const char* method, const char* name, const char* value, Show show);
 
 class Option {
  public:

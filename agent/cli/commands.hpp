@@ -11,6 +11,8 @@ void add_import_commands(const Command& waymark);
 void add_fetch_commands(const Command& waymark);
 void add_forget_commands(const Command& waymark);
 void add_ranking_commands(const Command& waymark);
+void add_session_commands(const Command& waymark);
+void add_standing_commands(const Command& waymark);
 void add_pool_commands(const Command& waymark);
 void add_scope_commands(const Command& pool);
 void add_outbox_commands(const Command& waymark);

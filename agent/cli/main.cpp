@@ -9,8 +9,8 @@ int main(int argc, char** argv) {
       using namespace waymark::cli;
       for (const auto add :
            {add_search_commands, add_import_commands, add_fetch_commands, add_forget_commands,
-            add_ranking_commands, add_pool_commands, add_outbox_commands, add_ledger_commands,
-            add_site_commands, add_agent_commands}) {
+            add_ranking_commands, add_session_commands, add_standing_commands, add_pool_commands,
+            add_outbox_commands, add_ledger_commands, add_site_commands, add_agent_commands}) {
         add(command);
       }
     });

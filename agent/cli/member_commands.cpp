@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 #include <map>
 
@@ -39,8 +40,8 @@ void show_members(std::ostream& out, const Json& list) {
     stack.pop_back();
     show_member(out, *member, std::min(depth, kDeepestIndent));
     const std::vector<const Json*> below = std::exchange(invitees[text((*member)["id"])], {});
-    for (auto invitee = below.rbegin(); invitee != below.rend(); ++invitee)
-      stack.emplace_back(*invitee, depth + 1);
+    std::for_each(below.rbegin(), below.rend(),
+                  [&, at = depth](const Json* invitee) { stack.emplace_back(invitee, at + 1); });
   }
 }
 

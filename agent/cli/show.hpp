@@ -23,8 +23,5 @@ void show_status(std::ostream& out, const Json& status);
 void show_paused(std::ostream& out, const Json& settings);
 void show_sites(std::ostream& out, const Json& settings);
 void show_ranking(std::ostream& out, const Json& ranking);
-void show_sessions(std::ostream& out, const Json& list);
-void show_expertise(std::ostream& out, const Json& expertise);
-void show_trust(std::ostream& out, const Json& trust);
 
 }  // namespace waymark::cli

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "daemon/connection.hpp"
+#include "daemon/weights_file.hpp"
 #include "os/process.hpp"
 #include "os/profile_folder.hpp"
 #include "os/resources.hpp"
@@ -71,6 +72,11 @@ void serve(const std::filesystem::path& folder, Serving how) {
     os::detach(folder / "agent.log");
   } else {
     std::cerr << "Serving " << folder.string() << '\n';
+  }
+  try {
+    load_weights(folder, agent.profile);
+  } catch (const std::invalid_argument& error) {
+    std::cerr << error.what() << '\n';
   }
   os::report_ready();
 

@@ -177,6 +177,7 @@ void Restorer::finish() {
   profile->db().transaction([&] {
     for (const auto& write : std::exchange(writes_, {})) write(profile->db());
   });
+  profile->follow_rules();
 }
 
 }  // namespace waymark

@@ -1,6 +1,7 @@
 // The files of a data set. docs/measurements.md gives their formats.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -21,6 +22,12 @@ struct LoggedSearch {
 
   Instant time() const { return events[0].time; }
   const std::string& query() const { return std::get<Search>(events[1].detail).query; }
+  const std::vector<ShownResult>& results() const { return std::get<Search>(events[1].detail).results; }
+  // Null for a result that is not a web page.
+  const ShownResult* shown_at(std::int64_t place) const {
+    const auto found = std::ranges::find(results(), place, &ShownResult::place);
+    return found == results().end() ? nullptr : &*found;
+  }
 };
 
 // `file`, or failing that `file`.gz.

@@ -1,7 +1,10 @@
 // waymark-lab measures the code that the agent runs.
+#include <absl/strings/str_join.h>
+
 #include <CLI/CLI.hpp>
 
 #include "lab/pools/benchmarks.hpp"
+#include "lab/rating_quality.hpp"
 #include "lab/rerank_quality.hpp"
 #include "lab/rerank_speed.hpp"
 #include "lab/search_quality.hpp"
@@ -72,6 +75,11 @@ int run(int argc, char** argv) {
   app.require_subcommand(1)->fallthrough();
   bool one_line = false;
   app.add_flag("--json", one_line, "Print the figures as one line of JSON");
+  std::vector<std::string> changes;
+  app.add_option("--set", changes, "Change a weight, as in trust.hops=2")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  const auto weights = [&] { return parse_weights(absl::StrJoin(changes, "\n")); };
   Json figures;
   std::filesystem::path folder;
   std::filesystem::path out;
@@ -83,12 +91,28 @@ int run(int argc, char** argv) {
   };
 
   on_data_set("sessions", "Cut each member's searches into sessions",
-              [&] { figures = lab::session_quality(folder, out); });
+              [&] { figures = lab::session_quality(folder, weights(), out); });
 
-  bool leave_out = false;
-  on_data_set("rerank", "Answer each search as its member's agent would", [&] {
-    figures = lab::rerank_quality(folder, leave_out, out);
-  })->add_flag("--leave-out", leave_out, "Withhold the member's own history");
+  lab::RerankOptions reranking;
+  CLI::App* rerank = on_data_set("rerank", "Answer each search as its member's agent would",
+                                 [&] { figures = lab::rerank_quality(folder, reranking, weights(), out); });
+  rerank->add_flag("--leave-out", reranking.leave_out, "Withhold the member's own history");
+  rerank->add_flag("--cut", reranking.cut, "Share only what would leave by itself, with the queries cut");
+  rerank->add_option("--baseline", reranking.baseline, "Use a global reputation in place of trust")
+      ->check(CLI::IsMember({"ebay", "peertrust", "powertrust"}));
+
+  lab::RatingFiles ratings;
+  CLI::App* rating = app.add_subcommand("ratings", "Predict ratings as `recommend` would")->callback([&] {
+    figures = lab::rating_quality(ratings, weights());
+  });
+  rating->add_option("TRAIN", ratings.train, "Lines of: user item rating")
+      ->required()
+      ->check(CLI::ExistingFile);
+  rating->add_option("TRUST", ratings.trust, "Lines of: truster trustee")
+      ->required()
+      ->check(CLI::ExistingFile);
+  rating->add_option("PAIRS", ratings.pairs, "Lines of: user item")->required()->check(CLI::ExistingFile);
+  rating->add_option("--out", ratings.out, "Where to write the predictions")->required();
 
   std::string model;
   on_data_set("search", "Search a collection through a real agent", [&] {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 namespace waymark::lab {
 namespace {
@@ -60,7 +61,61 @@ double reciprocal_rank(const Answer& answer, const Table& clicked) {
   return 0;
 }
 
+struct Gains {
+  double searches = 0;
+  double ours = 0;
+  double engine = 0;
+
+  void add(const Gains& other) {
+    *this = {searches + other.searches, ours + other.ours, engine + other.engine};
+  }
+};
+
+template <class Statistic>
+Json interval(const std::vector<Gains>& topics, Statistic statistic) {
+  constexpr std::size_t kSamples = 2000;
+  std::seed_seq seed{1};
+  std::mt19937 random(seed);
+  std::vector<double> values;
+  while (values.size() < kSamples) {
+    Gains sample;
+    for (std::size_t count = 0; count < topics.size(); ++count) sample.add(topics[random() % topics.size()]);
+    values.push_back(statistic(sample) / sample.searches);
+  }
+  std::ranges::sort(values);
+  return {rounded(values[kSamples / 40]), rounded(values[kSamples - 1 - kSamples / 40])};
+}
+
 }  // namespace
+
+Json compare(const std::filesystem::path& folder, const std::vector<Answer>& answers,
+             const std::vector<Answer>& engines) {
+  const Table topic_of = read_table(folder / "topics.tsv");
+  const Table grades = read_table(folder / "grades.tsv");
+  std::map<std::string, Gains> by_topic;
+  for (std::size_t at = 0; at < answers.size() && !grades.empty(); ++at) {
+    const auto topic = topic_of.find(answers[at].id);
+    const std::map<std::string, int> grade_of = grades_for(answers[at], topic_of, grades);
+    by_topic[topic == topic_of.end() ? answers[at].id : topic->second.at(0)].add(
+        {1, ndcg(answers[at], grade_of), ndcg(engines[at], grade_of)});
+  }
+  if (by_topic.size() < 2) return Json::object();
+  std::vector<Gains> topics;
+  topics.reserve(by_topic.size());
+  for (const auto& [name, gains] : by_topic) topics.push_back(gains);
+  std::ranges::stable_sort(topics, {}, [](const Gains& topic) { return topic.engine / topic.searches; });
+  std::array<Gains, 2> halves;
+  for (std::size_t at = 0; at < topics.size(); ++at) halves.at(2 * at / topics.size()).add(topics[at]);
+  const auto means = [](const Gains& half) {
+    return Json{{"ndcg_at_10", rounded(half.ours / half.searches)},
+                {"engine", rounded(half.engine / half.searches)}};
+  };
+  return {
+      {"interval", interval(topics, [](const Gains& sample) { return sample.ours; })},
+      {"gain_interval", interval(topics, [](const Gains& sample) { return sample.ours - sample.engine; })},
+      {"hard", means(halves[0])},
+      {"easy", means(halves[1])}};
+}
 
 Json measure(const std::filesystem::path& folder, const std::vector<Answer>& answers) {
   const Table topics = read_table(folder / "topics.tsv");

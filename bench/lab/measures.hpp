@@ -13,5 +13,9 @@ struct Answer {
 
 // nDCG@10, MAP, click MRR and spam share: each one that the folder has the labels for.
 Json measure(const std::filesystem::path& folder, const std::vector<Answer>& answers);
+// The nDCG@10 of the topics on which the engine does best and worst, and 95% intervals from resampling
+// topics. Empty without grades.
+Json compare(const std::filesystem::path& folder, const std::vector<Answer>& answers,
+             const std::vector<Answer>& engines);
 
 }  // namespace waymark::lab

@@ -4,6 +4,8 @@
 
 #include "lab/local_pool.hpp"
 #include "lab/measures.hpp"
+#include "lab/trust_baselines.hpp"
+#include "sharing/cut_query.hpp"
 
 namespace waymark::lab {
 namespace {
@@ -66,16 +68,37 @@ std::vector<Record> all_records(Members& members) {
   return list;
 }
 
+// What automatic sharing would send, if every site were in scope and every page public.
+void share_cut(SimulatedMember& member, Instant now) {
+  std::vector<Record> records;
+  for (const auto& [time, query, url, title, weight, text] :
+       member.profile.db().rows<Instant, std::string, std::string, std::string, int, std::string>(
+           "SELECT time, query, m.url, m.title, weight, (SELECT group_concat(title || ' ' || snippet, ' ') "
+           "FROM results WHERE url = m.url) FROM own_marks AS m JOIN searches ON searches.id = search "
+           "WHERE found_by IS NULL")) {
+    const CutQuery cut = cut_query(query, Vocabulary(text));
+    if (cut.enough && !cut.breaks_negation && (weight > 0 || cut.whole))
+      records.push_back(member.pool->seal_mark({cut.text, parse_url(url).value_or(Url()), title, weight},
+                                               day_of(time), now));
+  }
+  member.pool->publish(std::move(records));
+}
+
 Answer answer_search(const Profile& profile, const LoggedSearch& search) {
   std::vector<Result> given;
   given.reserve(search.urls.size());
-  for (const std::string& url : search.urls) given.push_back({url});
+  for (const std::string& url : search.urls) {
+    const ShownResult* shown = search.shown_at(std::ssize(given) + 1);
+    given.push_back(shown == nullptr ? Result{url} : Result{url, shown->title, shown->snippet});
+  }
   return {search.id, profile.ranker().rank(search.query(), std::move(given), search.time())};
 }
 
 }  // namespace
 
-Json rerank_quality(const std::filesystem::path& folder, bool leave_out, const std::filesystem::path& out) {
+Json rerank_quality(const std::filesystem::path& folder, const RerankOptions& options, const Weights& weights,
+                    const std::filesystem::path& out) {
+  const bool leave_out = options.leave_out;
   const std::vector<LoggedSearch> history = read_searches(folder / "history.jsonl");
   const std::vector<LoggedSearch> searches = read_searches(folder / "searches.jsonl");
   Members members;
@@ -89,14 +112,24 @@ Json rerank_quality(const std::filesystem::path& folder, bool leave_out, const s
   }
   form_pool(members, read_table(folder / "invitations.tsv"), now);
   for (auto& [name, member] : members) {
-    for (const LoggedSearch* search : member.history) member.profile.record({"lab", true}, search->events);
-    share_everything(member.profile, *member.pool, now);
+    member.profile.set_weights(weights);
+    std::vector<Event> events;
+    for (const LoggedSearch* search : member.history)
+      std::ranges::copy(search->events, std::back_inserter(events));
+    member.profile.record({"lab", true}, events, Change::bulk);
+    options.cut ? share_cut(member, now) : share_everything(member.profile, *member.pool, now);
   }
   const std::vector<Record> records = all_records(members);
 
   std::vector<Answer> answers(searches.size());
   std::vector<Answer> engines(searches.size());
   const Profile nobody("", seeded_random(0));
+  for (std::size_t index = 0; index < searches.size(); ++index)
+    engines[index] = answer_search(nobody, searches[index]);
+  if (!options.baseline.empty()) {
+    answers = answer_by_reputation(options.baseline, records, searches, weights);
+    members.clear();
+  }
   for (; !members.empty(); members.erase(members.begin())) {
     SimulatedMember& member = members.begin()->second;
     if (member.asks.empty()) continue;
@@ -106,14 +139,17 @@ Json rerank_quality(const std::filesystem::path& folder, bool leave_out, const s
     if (leave_out) {
       afresh.pool = &afresh.profile.prepare_pool({.pool = member.pool->replica().pool()});
       afresh.pool->save(member.pool->settings());
+      afresh.profile.set_weights(weights);
     }
     std::vector<Record> arriving = records;
     asker.pool->replica().add(arriving);
     asker.profile.absorb();
     asker.profile.settle();
+    std::ranges::stable_sort(member.asks, {}, [&](std::size_t index) { return searches[index].time(); });
     for (const std::size_t index : member.asks) {
       answers[index] = answer_search(asker.profile, searches[index]);
-      engines[index] = answer_search(nobody, searches[index]);
+      // The search, without what came of it.
+      asker.profile.record({"lab", true}, std::span(searches[index].events).first(2), Change::bulk);
     }
   }
 
@@ -124,7 +160,9 @@ Json rerank_quality(const std::filesystem::path& folder, bool leave_out, const s
          << '\n';
   }
   file.close();
-  return {{"waymark", measure(folder, answers)}, {"engine", measure(folder, engines)}};
+  Json figures{{"waymark", measure(folder, answers)}, {"engine", measure(folder, engines)}};
+  figures["waymark"].update(compare(folder, answers, engines));
+  return figures;
 }
 
 }  // namespace waymark::lab

@@ -3,11 +3,17 @@
 #include <filesystem>
 
 #include "api/json.hpp"
+#include "base/weights.hpp"
 
 namespace waymark::lab {
 
-// Builds a pool from history.jsonl, taken as approved, and writes {"id","urls"} for each line of
-// searches.jsonl. Returns the measures that the folder has labels for, beside those of the engine's order.
-Json rerank_quality(const std::filesystem::path& folder, bool leave_out, const std::filesystem::path& out);
+struct RerankOptions {
+  bool leave_out = false;
+  bool cut = false;      // A result's title and snippet stand in for its page.
+  std::string baseline;  // Empty for Waymark's own trust.
+};
+
+Json rerank_quality(const std::filesystem::path& folder, const RerankOptions& options, const Weights& weights,
+                    const std::filesystem::path& out);
 
 }  // namespace waymark::lab

@@ -33,11 +33,19 @@ enum class EventType : std::uint8_t {
   bookmark,
   submit,
   leave,
-  come_back
+  come_back,
+  // The user's corrections.
+  upvote,
+  downvote,
+  unvote,
+  split,
+  join,
+  mission  // `amount` is the seconds back to the session that this one resumes, or 0 for none.
 };
-inline constexpr std::array<std::string_view, 16> kEventNames{
-    "visit", "title", "text",  "search", "attention", "idle",   "scroll", "copy",
-    "paste", "find",  "print", "save",   "bookmark",  "submit", "leave",  "return"};
+inline constexpr std::array<std::string_view, 22> kEventNames{
+    "visit",  "title",    "text",   "search", "attention", "idle",   "scroll", "copy",
+    "paste",  "find",     "print",  "save",   "bookmark",  "submit", "leave",  "return",
+    "upvote", "downvote", "unvote", "split",  "join",      "mission"};
 
 enum class How : std::uint8_t { link, new_tab, form, redirect, typed, other };
 inline constexpr std::array<std::string_view, 6> kHowNames{"link",     "new_tab", "form",

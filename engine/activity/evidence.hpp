@@ -5,12 +5,14 @@
 #include <vector>
 
 #include "activity/trail.hpp"
+#include "base/weights.hpp"
 
 namespace waymark {
 
-// Weights are in hundredths, from -100 to 100.
+// Weights are in hundredths. Only an explicit vote has the full weight, for or against.
 inline constexpr int kFullWeight = 100;
 inline constexpr int kServedWeight = 40;  // From here on, a page counts as a success.
+inline constexpr int kSlightestWeight = 15;
 
 struct Verdict {
   int weight = 0;         // 0 when the evidence is too slight for a mark.
@@ -19,6 +21,6 @@ struct Verdict {
 };
 
 // One verdict for each reading.
-std::vector<Verdict> judge(const Trail& trail);
+std::vector<Verdict> judge(const Trail& trail, const EvidenceWeights& weights);
 
 }  // namespace waymark

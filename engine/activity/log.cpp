@@ -1,6 +1,5 @@
 #include "activity/log.hpp"
 
-#include "activity/sessions.hpp"
 #include "activity/trail.hpp"
 #include "pages/texts.hpp"
 #include "privacy/tombstones.hpp"
@@ -135,8 +134,6 @@ class Logger {
       db_.run("INSERT INTO results (search, place, rank, url, title, snippet) VALUES (?, ?, ?, ?, ?, ?)",
               visit, result.place, result.rank, result.url.text(), result.title, result.snippet);
     }
-    if (const std::optional<SearchId> previous = place_in_session(db_, visit))
-      logged_.touched.insert(*previous);
   }
 
   Database& db_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "activity/event.hpp"
+#include "base/weights.hpp"
 #include "store/database.hpp"
 
 namespace waymark {
@@ -16,6 +17,7 @@ struct WithdrawnMark {
 };
 
 // Brings a search's rows in own_marks up to date with its evidence. True if any changed.
-bool derive_own_marks(Database& db, SearchId search, std::vector<WithdrawnMark>& withdrawn);
+bool derive_own_marks(Database& db, SearchId search, const EvidenceWeights& weights,
+                      std::vector<WithdrawnMark>& withdrawn);
 
 }  // namespace waymark

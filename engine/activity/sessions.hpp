@@ -1,9 +1,11 @@
 // A session is a run of consecutive searches, in any tab or browser. Each search stores only whether it opens
-// one, which depends on the search before it; so searches may arrive in any order.
+// one. That depends on the searches before it, and not on their decisions, so searches may arrive in any
+// order.
 #pragma once
 
 #include <optional>
-#include <string_view>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "activity/event.hpp"
@@ -11,19 +13,33 @@
 
 namespace waymark {
 
-// Whether a query, typed `gap` after the previous one, has a new need behind it.
-bool opens_session(std::string_view previous_query, std::string_view query, Millis gap);
+// A page is credited to at most this many of the queries before the one that found it.
+inline constexpr std::size_t kCreditedQueries = 3;
 
-// Decides that for a stored search and the one after it. Returns the one before it.
-std::optional<SearchId> place_in_session(Database& db, SearchId search);
+struct SearchRow {
+  SearchId id{};
+  Instant time;
+  std::string query;
+  bool opens = false;
+};
 
-// Decides it for the search after one that is gone or hidden. Returns the one before the gap.
-std::optional<SearchId> close_gap(Database& db, SearchId gone, Instant time);
+// Each is empty for a search that is hidden or gone.
+std::optional<SearchRow> search_at(Database& db, SearchId id);
+// The nearest first. `from` need not be stored.
+std::vector<SearchRow> searches_before(Database& db, const SearchRow& from, std::size_t limit);
+std::optional<SearchRow> search_after(Database& db, const SearchRow& from);
+
+// Decides again where sessions open, after these searches or their trails have changed. Returns them, and the
+// others whose marks may change with them.
+std::set<SearchId> settle_sessions(Database& db, const std::set<SearchId>& touched);
+
+// The search to count as touched for one that is gone or hidden.
+std::optional<SearchId> beside_gap(Database& db, SearchId gone, Instant time);
 
 // Whether no search has continued this one's session, so far.
 bool ends_session(Database& db, SearchId search);
 
-using Session = std::vector<SearchId>;  // Oldest first.
+using Session = std::vector<SearchRow>;  // Oldest first.
 
 // The sessions that began at `since` or later, newest first.
 std::vector<Session> list_sessions(Database& db, Instant since, std::size_t offset, std::size_t limit);

@@ -75,12 +75,18 @@ void add_events(Database& db, const Visit& visit, Reading& reading) {
   reading.tabs = std::max(reading.tabs, visit.tabs);
   reading.windows = std::max(reading.windows, visit.windows);
   reading.left = false;
+  reading.visits.push_back(visit.id);
   db.each<Instant, std::string_view, double>(
       "SELECT time, type, amount FROM events WHERE visit = ? ORDER BY id",
       [&](Instant time, std::string_view name, double amount) {
         const EventType type = named<EventType>(kEventNames, name).value_or(EventType::title);
         reading.seen.set(static_cast<std::size_t>(type));
         if (type == EventType::leave || type == EventType::come_back) reading.left = type == EventType::leave;
+        if (type >= EventType::upvote && type <= EventType::unvote && time >= reading.voted) {
+          reading.vote =
+              static_cast<int>(type == EventType::upvote) - static_cast<int>(type == EventType::downvote);
+          reading.voted = time;
+        }
         if (type == EventType::scroll) reading.scroll = std::max(reading.scroll, amount);
         if (type == EventType::attention) {
           reading.seconds = reading.seconds.value_or(0) + amount / 1000;
@@ -145,6 +151,9 @@ class Walk {
     if (reading == trail_.readings.end()) {
       reading = trail_.readings.insert(reading,
                                        {.url = *url, .page = page, .hops = step.hops, .parent = step.parent});
+      if (const Listed* result = step.hops == 1 ? listed(*url) : nullptr) reading->place = result->place;
+      reading->text_bytes =
+          db_.count("SELECT length(body) FROM texts WHERE page = ? AND origin = 'browser'", page);
     }
     if (!step.visit.title.empty()) {
       reading->title = step.visit.title;
@@ -189,16 +198,6 @@ std::optional<SearchId> search_behind(Database& db, VisitId visit) {
     at = db.value<VisitId>("SELECT parent FROM visits WHERE id = ? AND parent IS NOT NULL", *at);
   }
   return std::nullopt;
-}
-
-std::vector<std::int64_t> opened_places(Database& db, const Trail& trail) {
-  std::vector<std::int64_t> places;
-  if (trail.readings.empty()) return places;
-  for (const auto& [page, result] : listed_results(db, trail.search)) {
-    if (std::ranges::find(trail.readings, page, &Reading::page) != trail.readings.end())
-      places.push_back(result.place);
-  }
-  return places;
 }
 
 }  // namespace waymark

@@ -14,6 +14,9 @@ namespace waymark {
 // A page that sends the tab on within this time only passed the reader along.
 inline constexpr Millis kMaxRedirectDelay = std::chrono::seconds(10);
 
+// That of a search which was made up to hold a vote.
+inline constexpr std::string_view kMadeUpEngine = "vote";
+
 // All of one search's visits to one page.
 struct Reading {
   Url url;  // The result's own, where a redirect led on from it.
@@ -21,7 +24,12 @@ struct Reading {
   std::string title;
   int hops = 1;                       // Links followed from the result page.
   std::optional<std::size_t> parent;  // The reading that linked here, which comes earlier in the trail.
-  std::optional<double> seconds;      // Empty if no time was reported.
+  std::int64_t place = 0;             // At which it was shown, from 1; 0 if it was no result.
+  std::vector<VisitId> visits;
+  std::int64_t text_bytes = 0;  // Compressed; 0 if its text was not kept.
+  int vote = 0;
+  Instant voted;
+  std::optional<double> seconds;  // Empty if no time was reported.
   double scroll = 0;
   std::bitset<kEventNames.size()> seen;
   bool left = false;
@@ -46,8 +54,5 @@ Trail read_trail(Database& db, SearchId search);
 
 // The visit itself if it is a search; else the search whose trail it may be part of.
 std::optional<SearchId> search_behind(Database& db, VisitId visit);
-
-// The places, from 1, at which the results that were opened had been shown.
-std::vector<std::int64_t> opened_places(Database& db, const Trail& trail);
 
 }  // namespace waymark

@@ -113,7 +113,8 @@ std::optional<Entry> sum_up(Database& db, PageKey page) {
   int best = 0;
   db.each<std::string_view, int, std::string_view>(
       "SELECT query, max(weight), own_marks.title FROM own_marks JOIN searches ON searches.id = search "
-      "WHERE own_marks.page = ? AND weight > 0 AND NOT signpost GROUP BY query ORDER BY 2 DESC, 1 LIMIT ?",
+      "WHERE own_marks.page = ? AND weight > 0 AND NOT signpost AND found_by IS NULL GROUP BY query ORDER BY "
+      "2 DESC, 1 LIMIT ?",
       [&](std::string_view query, int weight, std::string_view title) {
         entry.add_keywords(query);
         entry.name("", title);

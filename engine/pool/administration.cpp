@@ -88,6 +88,14 @@ void open_pool(Pool& pool, Instant now) {
   pool.agree(now);
 }
 
+void set_questions(Pool& pool, std::vector<Question> questions, Instant now) {
+  require_admin(pool);
+  if (questions.size() > kMaxQuestions)
+    throw std::invalid_argument("a pool can have at most 32 practice questions");
+  pool.publish({pool.seal(pool.member_key(),
+                          Exercise{pool.roster().exercise().revision + 1, std::move(questions)}, now)});
+}
+
 RemovalPlan plan_removal(const Pool& pool, const Member& member, bool branch, bool erase, Instant now) {
   require_senior(pool, member);
   const std::vector<const Member*> ended =

@@ -14,6 +14,8 @@ void dismiss(Pool& pool, const Member& member, Instant now);
 // Allows reusable invitations, for good, and consents to that.
 void open_pool(Pool& pool, Instant now);
 
+void set_questions(Pool& pool, std::vector<Question> questions, Instant now);
+
 struct RemovalPlan {
   std::vector<std::string> names;  // Of those who lose their access.
   std::int64_t erased_marks = 0;

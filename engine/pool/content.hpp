@@ -24,12 +24,15 @@ using RecordHash = Bytes<16>;
 inline constexpr std::size_t kMaxAddresses = 6;
 inline constexpr std::size_t kMaxDoors = 4;
 inline constexpr std::size_t kMaxProposedHosts = 256;
+inline constexpr std::size_t kMaxQuestions = 32;
+inline constexpr std::size_t kMaxAnswers = 8;
 inline constexpr int kTopLevel = 3;
 
 // Expertise as it travels.
 struct Levels {
   int experience = 0;
   int competence = 0;
+  std::optional<int> practice;
   bool operator==(const Levels&) const = default;
 };
 
@@ -103,6 +106,18 @@ struct Proposal {
   std::vector<std::string> internal_hosts;
 };
 
+struct Question {
+  std::string text;
+  std::vector<Url> answers;
+  std::vector<Url> near;
+  int difficulty = 0;  // A level.
+};
+
+struct Exercise {
+  std::uint64_t revision = 0;
+  std::vector<Question> questions;
+};
+
 struct Retraction {
   RecordKey record{};
 };
@@ -119,7 +134,7 @@ struct Unreadable {};
 
 using Content =
     std::variant<Unreadable, Charter, Device, Invitation, Admission, Revocation, Card, Appointment, Dismissal,
-                 Removal, Departure, Opening, Consent, Proposal, Retraction, Mark>;
+                 Removal, Departure, Opening, Consent, Proposal, Retraction, Mark, Exercise>;
 
 // Proofs show that a key's holder agreed to what another's record says of that key.
 Device prove_device(const PoolKey& pool, const PublicKey& member, const SigningKey& device);

@@ -38,14 +38,14 @@ Content read_invitation(const wire::Invitation& in, Fields& fields) {
   return invitation;
 }
 
+int level(std::uint32_t said) { return static_cast<int>(std::min<std::uint32_t>(said, kTopLevel)); }
+
 Content read_card(const wire::Card& in) {
-  const auto level = [](std::uint32_t said) {
-    return static_cast<int>(std::min<std::uint32_t>(said, kTopLevel));
-  };
   return Card{in.revision(),
               clean_text(in.name(), kMaxNameBytes),
               read_addresses(in.addresses()),
-              {level(in.experience()), level(in.competence())}};
+              {level(in.experience()), level(in.competence()),
+               in.practice() == 0 ? std::nullopt : std::optional(level(in.practice() - 1))}};
 }
 
 // Only those that are written as a URL's host is, so that what a member accepts is what they saw.
@@ -61,6 +61,24 @@ std::vector<std::string> read_hosts(const Texts& texts) {
 Content read_proposal(const wire::Proposal& in) {
   if (std::cmp_greater(in.hosts_size() + in.internal_hosts_size(), kMaxProposedHosts)) return Unreadable{};
   return Proposal{in.revision(), read_hosts(in.hosts()), read_hosts(in.internal_hosts())};
+}
+
+std::vector<Url> read_urls(const Texts& texts) {
+  std::vector<Url> urls;
+  for (const std::string& text : texts) {
+    if (std::optional<Url> url = urls.size() < kMaxAnswers ? parse_url(text) : std::nullopt)
+      urls.push_back(*std::move(url));
+  }
+  return urls;
+}
+
+Content read_exercise(const wire::Exercise& in) {
+  if (std::cmp_greater(in.questions_size(), kMaxQuestions)) return Unreadable{};
+  Exercise exercise{in.revision()};
+  for (const wire::Question& one : in.questions())
+    exercise.questions.push_back(
+        {clean_text(one.text()), read_urls(one.answers()), read_urls(one.near()), level(one.difficulty())});
+  return exercise;
 }
 
 Content read_mark(const wire::Mark& in) {
@@ -108,6 +126,8 @@ Content read_fields(wire::Kind kind, const wire::Body& body, Fields& fields) {
       return Consent{};
     case wire::KIND_PROPOSAL:
       return read_proposal(body.proposal());
+    case wire::KIND_EXERCISE:
+      return read_exercise(body.exercise());
     case wire::KIND_RETRACTION:
       return Retraction{fields.read<RecordKey>(body.retraction().record())};
     case wire::KIND_MARK:

@@ -52,6 +52,7 @@ struct Writer {
     for (const Address& address : card.addresses) out.add_addresses(address.text());
     out.set_experience(card.levels.experience);
     out.set_competence(card.levels.competence);
+    out.set_practice(card.levels.practice.value_or(-1) + 1);
     return wire::KIND_CARD;
   }
 
@@ -92,6 +93,18 @@ struct Writer {
     for (const std::string& host : proposal.hosts) out.add_hosts(host);
     for (const std::string& host : proposal.internal_hosts) out.add_internal_hosts(host);
     return wire::KIND_PROPOSAL;
+  }
+
+  wire::Kind operator()(const Exercise& exercise) const {
+    body.mutable_exercise()->set_revision(exercise.revision);
+    for (const Question& question : exercise.questions) {
+      wire::Question& out = *body.mutable_exercise()->add_questions();
+      out.set_text(question.text);
+      for (const Url& url : question.answers) out.add_answers(url.text());
+      for (const Url& url : question.near) out.add_near(url.text());
+      out.set_difficulty(question.difficulty);
+    }
+    return wire::KIND_EXERCISE;
   }
 
   wire::Kind operator()(const Retraction& retraction) const {

@@ -73,11 +73,16 @@ class Judge {
     for (const Record* record : admin.records) {
       if (admin.may_stand_in_office(*record) && carry_out(admin, *record)) stand_as_deed(admin, record);
     }
-    const Record* proposal = stand(admin.latest<Proposal>(
-        [&](const Record& record, const Proposal& /*any*/) { return record.device == admin.key; }));
-    if (proposal == nullptr || !admin.in_office) return;
-    if (const auto& said = std::get<Proposal>(proposal->content); said.revision > roster_.proposal_.revision)
-      roster_.proposal_ = said;
+    hear_latest(admin, roster_.proposal_);
+    hear_latest(admin, roster_.exercise_);
+  }
+
+  template <class Kind>
+  void hear_latest(const Dossier& admin, Kind& in_force) {
+    const Record* record = stand(
+        admin.latest<Kind>([&](const Record& one, const Kind& /*any*/) { return one.device == admin.key; }));
+    if (record != nullptr && admin.in_office && std::get<Kind>(record->content).revision > in_force.revision)
+      in_force = std::get<Kind>(record->content);
   }
 
   // False if it is no administrator's act, or beyond this one's power.
@@ -186,7 +191,8 @@ class Judge {
       const Card& card = device.card.emplace(std::get<Card>(record->content));
       if (member.name.empty() || in_use) member.name = card.name;
       member.levels = {std::max(member.levels.experience, card.levels.experience),
-                       std::max(member.levels.competence, card.levels.competence)};
+                       std::max(member.levels.competence, card.levels.competence),
+                       std::max(member.levels.practice, card.levels.practice)};
       if (in_use)
         member.addresses.insert(member.addresses.end(), card.addresses.begin(), card.addresses.end());
     }
@@ -227,6 +233,8 @@ class Judge {
             {.key = key,
              .inviter = place,
              .admission = admission,
+             .crowd =
+                 invitation.kind == InvitationKind::reusable ? std::optional(invitation.key) : std::nullopt,
              .shares_invitation = invitation.kind == InvitationKind::single && admitted.size() > 1});
       }
     }

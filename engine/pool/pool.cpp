@@ -43,16 +43,18 @@ Pool::Pool(Database& db, PoolId id, const Random& random, const Keys& keys)
       device_(std::get<2>(keys)),
       replica_(db, id, std::get<0>(keys),
                {std::get<3>(keys).value_or(member_.public_key()), device_.public_key()}) {
-  db.each<std::optional<Instant>, std::string, std::string, std::string_view, std::string_view, int, int>(
-      "SELECT joined, name, my_name, listen, address, experience, competence FROM pools WHERE id = ?",
+  db.each<std::optional<Instant>, std::string, std::string, std::string_view, std::string_view, int, int,
+          std::optional<int>>(
+      "SELECT joined, name, my_name, listen, address, experience, competence, practice FROM pools WHERE id = "
+      "?",
       [&](std::optional<Instant> joined, std::string name, std::string my_name, std::string_view listen,
-          std::string_view address, int experience, int competence) {
+          std::string_view address, int experience, int competence, std::optional<int> practice) {
         settings_ = {joined,
                      std::move(name),
                      std::move(my_name),
                      parse_address(listen),
                      parse_address(address),
-                     {experience, competence}};
+                     {experience, competence, practice}};
       },
       id);
 }
@@ -60,9 +62,9 @@ Pool::Pool(Database& db, PoolId id, const Random& random, const Keys& keys)
 void Pool::save(PoolSettings settings) {
   db_.run(
       "UPDATE pools SET joined = ?, name = nullif(?, ''), my_name = ?, listen = ?, address = ?, "
-      "experience = ?, competence = ? WHERE id = ?",
+      "experience = ?, competence = ?, practice = ? WHERE id = ?",
       settings.joined, settings.name, settings.my_name, text_of(settings.listen), text_of(settings.address),
-      settings.levels.experience, settings.levels.competence, id_);
+      settings.levels.experience, settings.levels.competence, settings.levels.practice, id_);
   settings_ = std::move(settings);
 }
 

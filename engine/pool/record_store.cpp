@@ -19,11 +19,11 @@ void RecordStore::transaction(const std::function<void()>& work) {
   }
 }
 
-bool RecordStore::insert(const Record& record, bool withheld) {
+bool RecordStore::insert(const Record& record, Day today) {
   const AuthorId by = author(record.by.member);
-  // A record that is held has the same validity, and so the same `withheld`.
-  if (db_.run("INSERT OR IGNORE INTO records (pool, key, author, withheld, bytes) VALUES (?, ?, ?, ?, ?)",
-              id_, record.key, by, withheld, Blob{record.bytes}) == 0) {
+  // Only a record that stands is inserted, and if that is held, it is not withheld.
+  if (db_.run("INSERT OR IGNORE INTO records (pool, key, author, withheld, bytes) VALUES (?, ?, ?, 0, ?)",
+              id_, record.key, by, Blob{record.bytes}) == 0) {
     return false;
   }
   const std::int64_t row = db_.last_inserted();
@@ -36,19 +36,23 @@ bool RecordStore::insert(const Record& record, bool withheld) {
   const bool own = record.by.member == self_.member;
   // One's own evidence already has what this device signed.
   const bool here = own && record.device == self_.device;
-  if (own) db_.run("INSERT INTO shared_marks (id, here) VALUES (?, ?)", row, here);
+  const PageKey page = page_key(mark->url);
+  const Day seen = today == Day() ? record.by.day : today;  // No two clocks have been compared yet.
+  if (own) {
+    db_.run("INSERT INTO shared_marks (id, here, page, seen) VALUES (?, ?, ?, ?)", row, here, page, seen);
+  }
   if (here) return true;
   db_.run(
-      "INSERT INTO pool_marks (id, author, page, terms, weight, day, expires, site, query) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      row, by, page_key(mark->url), Blob{pack_terms(query_terms(mark->query))}, mark->weight, record.by.day,
-      record.by.expires, mark->url.host, mark->query);
+      "INSERT INTO pool_marks (id, author, page, terms, weight, day, expires, seen, site, query) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      row, by, page, Blob{pack_terms(query_terms(mark->query))}, mark->weight, record.by.day,
+      record.by.expires, seen, mark->url.host, mark->query);
   return true;
 }
 
 void RecordStore::erase(const RecordKey& key) {
   const auto found = db_.row<std::int64_t, AuthorId, std::int64_t, std::optional<PageKey>, bool>(
-      "SELECT id, records.author, length(bytes), page, shared_marks.id IS NOT NULL FROM records "
+      "SELECT id, records.author, length(bytes), pool_marks.page, shared_marks.id IS NOT NULL FROM records "
       "LEFT JOIN pool_marks USING (id) LEFT JOIN shared_marks USING (id) WHERE pool = ? AND key = ?",
       id_, key);
   if (!found) return;

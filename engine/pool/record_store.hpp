@@ -45,9 +45,10 @@ class RecordStore {
   // The functions that change anything are for `work` alone.
   void transaction(const std::function<void()>& work);
 
-  // False if it was there. A withheld record is kept out of the tree, and given to nobody.
-  bool insert(const Record& record, bool withheld);
+  // False if it was there.
+  bool insert(const Record& record, Day today);
   void erase(const RecordKey& key);
+  // A withheld record is kept out of the tree, and given to nobody.
   void set_withheld(const RecordKey& key, bool withheld);
   // Erases the member's lowest keys on a shelf until the rest fit in `bytes`, and returns them.
   std::vector<RecordKey> trim(const PublicKey& member, Shelf shelf, std::int64_t bytes);

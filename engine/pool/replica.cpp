@@ -124,7 +124,7 @@ void Replica::add_to_roster(Records& fresh, Added& added) {
       ++entry;
       continue;
     }
-    store_.insert(entry->second, false);
+    store_.insert(entry->second, horizon_);
     ++added.records;
     std::string().swap(entry->second.bytes);
     held_.insert(fresh.extract(entry++));
@@ -180,7 +180,7 @@ void Replica::add_content(const std::vector<Record>& records, Added& added) {
     const Shelf shelf = shelf_of(record.key);
     if (roster_.validity(record) != Validity::stands || keeping(record) != Keeping::given) continue;
     if (shelf == Shelf::content && (record.by.expires < horizon_ || store_.is_retracted(record))) continue;
-    if (!store_.insert(record, false)) continue;
+    if (!store_.insert(record, horizon_)) continue;
     stored.push_back(record.key);
     grown.emplace(record.by.member, shelf);
     const auto* retraction = std::get_if<Retraction>(&record.content);

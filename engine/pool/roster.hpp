@@ -34,6 +34,7 @@ struct Member {
   PublicKey key{};
   std::optional<std::size_t> inviter;  // An earlier member of the list; empty for the founder.
   RecordKey admission{};
+  std::optional<PublicKey> crowd;  // Their invitation's key, if it was reusable.
   bool shares_invitation = false;  // One for a single person, with somebody else.
   Membership membership = Membership::member;
 
@@ -102,8 +103,9 @@ class Roster {
 
   const std::string& name() const { return name_; }
   bool is_open() const { return open_; }
-  // The latest of an administrator in office.
+  // Each is the latest of an administrator in office.
   const Proposal& proposal() const { return proposal_; }
+  const Exercise& exercise() const { return exercise_; }
 
   // The invitation tree, breadth first, with former members. One who was admitted twice stands under the
   // inviter who comes first.
@@ -129,6 +131,7 @@ class Roster {
   std::string name_;
   bool open_ = false;
   Proposal proposal_;
+  Exercise exercise_;
   std::vector<RecordKey> standing_;  // Sorted.
   std::vector<Member> members_;
   std::map<PublicKey, std::size_t> member_places_;

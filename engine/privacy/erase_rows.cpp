@@ -58,6 +58,8 @@ std::set<SearchId> erase_rows(Database& db, const Selection& selection, const Er
   for_each("DELETE FROM events WHERE id = ?", erasure.events);
   for_each("DELETE FROM results WHERE rowid = ?", erasure.results);
   for_each("DELETE FROM texts WHERE page = ?", erasure.texts);
+  for (const auto& [search, time] : erasure.searches)
+    db.run("DELETE FROM practice WHERE ? BETWEEN started AND ended", time);
   for_each("DELETE FROM bookmarks WHERE page = ?", erasure.bookmarks);
   for_each("DELETE FROM fetches WHERE page = ?", erasure.unvisited);
   for_each("DELETE FROM outbox WHERE rowid = ?", erasure.outbox);
@@ -81,7 +83,7 @@ std::set<SearchId> erase_rows(Database& db, const Selection& selection, const Er
 
   std::set<SearchId> touched = erasure.touched;
   for (const auto& [search, time] : erasure.searches) {
-    if (const std::optional<SearchId> previous = close_gap(db, search, time)) touched.insert(*previous);
+    if (const std::optional<SearchId> previous = beside_gap(db, search, time)) touched.insert(*previous);
   }
   return touched;
 }

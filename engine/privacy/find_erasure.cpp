@@ -16,6 +16,7 @@ class Finder {
     find_events();
     find_pages();
     find_bookmarks();
+    find_credits();
     find_marks();
     find_sent_marks();
     find_stray_marks();
@@ -135,6 +136,17 @@ class Finder {
   }
 
   // A mark under typed keywords has no search, and is of the moment when it was typed.
+  // An earlier query's credit for a page goes with the visit that earned it.
+  void find_credits() {
+    db_.each<SearchId, PageKey, SearchId>(
+        "SELECT search, page, found_by FROM own_marks WHERE found_by IS NOT NULL",
+        [&](SearchId search, PageKey page, SearchId finder) {
+          if (!goes(finder) && !readings_.contains({finder, page})) return;
+          readings_.emplace(search, page);
+          if (!goes(search)) found_.touched.insert(search);
+        });
+  }
+
   bool takes_mark(SearchId search, Instant time, PageKey page, std::string_view query,
                   std::string_view url) const {
     return goes(search) || readings_.contains({search, page}) || subjects_.has_url(url) ||

@@ -44,8 +44,8 @@ std::set<SearchId> set_hidden(Database& db, const std::set<VisitId>& visits, boo
   };
   for (const VisitId visit : visits) {
     touch(search_behind(db, visit));
-    if (const auto time = db.value<Instant>("SELECT time FROM searches WHERE id = ?", visit))
-      touch(hidden ? close_gap(db, visit, *time) : place_in_session(db, visit));
+    const auto time = db.value<Instant>("SELECT time FROM searches WHERE id = ?", visit);
+    if (time && hidden) touch(beside_gap(db, visit, *time));
   }
   return touched;
 }

@@ -2,30 +2,55 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <stdexcept>
 
+#include "activity/boundary.hpp"
 #include "pool/invite.hpp"
 #include "privacy/erasure.hpp"
 #include "ranking/mutes.hpp"
 #include "text/clean.hpp"
 #include "trust/habits.hpp"
+#include "trust/own_expertise.hpp"
 
 namespace waymark {
 namespace {
 
 void add_colleagues(const Pool& pool, std::vector<Colleague>& colleagues) {
-  const std::size_t first = colleagues.size();
   const std::map<PublicKey, Author> authors = pool.replica().authors();
-  for (const Member& member : pool.roster().members()) {
+  const std::vector<Member>& members = pool.roster().members();
+  const std::optional<std::size_t> my_inviter = pool.me().inviter;
+  std::vector<std::optional<std::size_t>> places;  // Of each member in the list; or of their inviter.
+  std::map<PublicKey, std::size_t> crowds;
+  for (const Member& member : members) {
+    const std::optional<std::size_t> inviter = member.inviter ? places[*member.inviter] : std::nullopt;
     const auto author = authors.find(member.key);
-    colleagues.push_back({.pool = pool.settings().name,
-                          .id = member_id(member.key),
-                          .name = member.name,
-                          .me = member.key == pool.member(),
-                          .inviter = member.inviter ? std::optional(first + *member.inviter) : std::nullopt,
-                          .author = author == authors.end() ? std::nullopt : std::optional(author->second.id),
-                          .levels = member.levels});
+    // Nothing of theirs has arrived yet.
+    if (author == authors.end()) {
+      places.push_back(inviter);
+      continue;
+    }
+    colleagues.push_back(
+        {.pool = pool.settings().name,
+         .id = member_id(member.key),
+         .name = member.name,
+         .author = author->second.id,
+         .me = member.key == pool.member(),
+         .vouched = my_inviter == places.size(),
+         .inviter = inviter,
+         .crowd = member.crowd
+                      ? std::optional(crowds.try_emplace(*member.crowd, colleagues.size()).first->second)
+                      : std::nullopt,
+         .levels = member.levels});
+    places.emplace_back(colleagues.size() - 1);
   }
+}
+
+// The stored form of the weights that one's own marks were derived with; 0 for the defaults.
+std::int64_t fingerprint(const EvidenceWeights& weights) {
+  if (weights == default_weights().evidence) return 0;
+  return std::bit_cast<std::int64_t>(
+      digest<sizeof(std::int64_t)>(view(std::bit_cast<Bytes<sizeof weights>>(weights))));
 }
 
 }  // namespace
@@ -37,7 +62,8 @@ Profile::Profile(const std::filesystem::path& database, Random random)
       rules_(db_),
       ranker_(reader_ ? *reader_ : db_) {
   for (const auto& [id] : db_.rows<PoolId>("SELECT id FROM pools")) pools_.try_emplace(id, db_, id, random_);
-  ranker_.follow(rules_.sites());
+  follow_rules();
+  follow_searches();
   ranker_.mute(read_mutes(db_));
   absorb();
   settle();
@@ -98,14 +124,45 @@ void Profile::revise(Change kind, const std::function<std::set<SearchId>()>& wor
 void Profile::revise(Change kind, std::vector<WithdrawnMark>& withdrawn,
                      const std::function<std::set<SearchId>()>& work) {
   const std::vector<Pool*> joined = pools();
+  bool touched = kind == Change::erasure;
   change(kind, [&] {
-    for (const SearchId search : work()) {
+    for (const SearchId search : settle_sessions(db_, work())) {
+      touched = true;
       // An erasure may have taken the outbox entry that stood for this search too.
-      if (!derive_own_marks(db_, search, withdrawn) && kind != Change::erasure) continue;
+      if (!derive_own_marks(db_, search, weights_.evidence, withdrawn) && kind != Change::erasure) continue;
       for (Pool* pool : joined) outbox(*pool).follow(search);
     }
   });
   unsettled_ |= ranker_.catch_up(withdrawn);
+  if (touched) follow_searches();
+}
+
+void Profile::follow_searches() { ranker_.follow(searches_before(db_, {.time = kEndOfTime}, kLookBack)); }
+
+void Profile::follow_rules() { ranker_.follow(rules_.sites(), read_preferences(db_)); }
+
+void Profile::correct(const std::vector<Event>& events) {
+  const std::vector<Fate> fates = record({"corrections", true}, events);
+  settle();
+  if (std::ranges::count(fates, Fate::dropped) != 0)
+    throw std::invalid_argument("that page or search is on a blocked site, or has been forgotten");
+}
+
+void Profile::set_weights(const Weights& weights) {
+  weights_ = weights;
+  ranker_.set_weights(weights);
+  const std::int64_t wanted = fingerprint(weights.evidence);
+  if (db_.count("SELECT weights FROM derivation") != wanted) {
+    revise(Change::ordinary, [&] {
+      db_.run("DELETE FROM derivation");
+      db_.run("INSERT INTO derivation (weights) VALUES (?)", wanted);
+      std::set<SearchId> all;
+      db_.each<SearchId>("SELECT id FROM shown_searches", [&](SearchId search) { all.insert(search); });
+      return all;
+    });
+  }
+  unsettled_ = true;
+  settle();
 }
 
 Erased Profile::erase(const Selection& selection, Instant now) {
@@ -130,7 +187,7 @@ bool Profile::scrub() {
 
 void Profile::set_blocked(const std::string& site, bool blocked) {
   rules_.set_blocked(site, blocked);
-  ranker_.follow(rules_.sites());
+  follow_rules();
   db_.transaction([&] {
     for (Pool* pool : pools()) outbox(*pool).drop_blocked_sites();
   });
@@ -219,7 +276,9 @@ void Profile::retract(Pool& pool, const std::vector<RecordKey>& marks, Instant n
 
 void Profile::update_levels(Pool& pool, Instant now) {
   PoolSettings settings = pool.settings();
-  settings.levels = coarse_levels(read_habits(db_, outbox(pool).shared_searches(kExpertiseSearches)));
+  const Habits habits = read_habits(db_, outbox(pool).shared_searches(kExpertiseSearches));
+  settings.levels.experience = coarse_level(experience(habits));
+  settings.levels.competence = coarse_level(competence(habits));
   if (settings.levels == pool.settings().levels) return;
   pool.save(std::move(settings));
   pool.announce(now);
@@ -261,11 +320,16 @@ void Profile::absorb() {
 void Profile::settle() {
   const std::vector<Pool*> joined = pools();
   std::uint64_t rosters = 0;
-  for (const Pool* pool : memberships()) rosters += pool->roster().version();
-  if (!unsettled_ && rosters == settled_rosters_) return;
+  Day today;  // As the members agree on it, which one wrong clock does not move.
+  for (const Pool* pool : memberships()) {
+    rosters += pool->roster().version();
+    today = std::max(today, pool->replica().horizon());
+  }
+  if (!unsettled_ && rosters == settled_rosters_ && today == settled_day_) return;
   std::vector<Colleague> colleagues;
   for (const Pool* pool : joined) add_colleagues(*pool, colleagues);
-  ranker_.weigh(std::move(colleagues));
+  ranker_.weigh(std::move(colleagues), today);
+  settled_day_ = today;
   unsettled_ = false;
   settled_rosters_ = rosters;
 }

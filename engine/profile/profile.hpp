@@ -52,6 +52,15 @@ class Profile {
   // A change to what searches' marks rest on. `work` returns those searches.
   void revise(Change kind, const std::function<std::set<SearchId>()>& work);
 
+  // Records what the user has said outright, also during a pause.
+  void correct(const std::vector<Event>& events);
+
+  const Weights& weights() const { return weights_; }
+  // Derives one's marks again, if they rest on other weights.
+  void set_weights(const Weights& weights);
+  // To be called after a change to the preferences for sites.
+  void follow_rules();
+
   void set_blocked(const std::string& site, bool blocked);
 
   // To be called after a change to who or what is muted.
@@ -87,12 +96,14 @@ class Profile {
   void revise(Change kind, std::vector<WithdrawnMark>& withdrawn,
               const std::function<std::set<SearchId>()>& work);
 
+  void follow_searches();
   void hand_over(Replica& former);
 
   Random random_;
   Database db_;
   std::unique_ptr<Database> reader_;
   RecordingRules rules_;
+  Weights weights_ = default_weights();
   Ranker ranker_;
   std::map<PoolId, Pool> pools_;
   std::vector<PageId> retired_;
@@ -100,6 +111,7 @@ class Profile {
   bool scrubbed_ = true;
   bool unsettled_ = false;
   std::uint64_t settled_rosters_ = 0;
+  Day settled_day_;
 };
 
 }  // namespace waymark

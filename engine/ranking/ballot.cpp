@@ -20,9 +20,10 @@ void Ballot::add(const IndexedMark& mark, double strength) {
   }
   Vote& vote = votes_[slots_[author] - 1];
   Sums& sums = sums_[slots_[author] - 1];
-  const double weight = static_cast<double>(mark.weight) / kFullWeight;
+  const double weight = mark.weight;
   sums.strength += strength;
-  vote.value += (weight - vote.value) * strength / sums.strength;
+  sums.weight += strength * weight;
+  vote.words |= mark.query.sketch;
   vote.strength = std::max(vote.strength, strength);
   if (strength * weight > sums.best) {
     sums.best = strength * weight;

@@ -74,6 +74,10 @@ void MarkIndex::add(PageKey page, const Terms& terms, IndexedMark mark) {
   }
   briefs.push_back({page, mark.author, mark.weight});
   marks.push_back(mark);
+  const auto author = static_cast<std::size_t>(mark.author);
+  counts_.resize(std::max(counts_.size(), author + 1));
+  ++counts_[author];
+  ++size_;
 }
 
 void MarkIndex::remove(PageKey page, AuthorId author, std::int64_t row) {
@@ -88,6 +92,8 @@ void MarkIndex::remove(PageKey page, AuthorId author, std::int64_t row) {
   erase_one(briefs_[mark->query.id], MarkBrief{page, author, mark->weight});
   if (marks_for(mark->query).empty()) release(mark->query);
   marks.erase(mark);
+  --size_;
+  --counts_[static_cast<std::size_t>(author)];
   if (marks.empty()) pages_.erase(entry);
 }
 

@@ -34,6 +34,7 @@ struct IndexedMark {
   std::uint16_t expires = 0;
   std::int8_t weight = 0;  // In hundredths.
   bool signpost = false;
+  std::uint16_t seen = 0;  // The day on which it arrived.
 };
 
 // As much of a mark as is kept with its query.
@@ -52,11 +53,16 @@ class MarkIndex {
   void remove(PageKey page, AuthorId author, std::int64_t row);
 
   std::span<const IndexedMark> marks_on(PageKey page) const;
+  std::size_t size() const { return size_; }
+  std::size_t marks_by(AuthorId author) const {
+    const auto index = static_cast<std::size_t>(author);
+    return index < counts_.size() ? counts_[index] : 0;
+  }
   void prefetch(PageKey page) const { pages_.prefetch(page); }
 
   template <class Visit>
   void each_page(Visit visit) const {
-    for (const auto& [page, marks] : pages_) visit(std::span<const IndexedMark>(marks));
+    for (const auto& [page, marks] : pages_) visit(page, std::span<const IndexedMark>(marks));
   }
 
   // How many distinct queries there are, and which of them have a term.
@@ -82,6 +88,8 @@ class MarkIndex {
   std::vector<std::uint32_t> free_queries_;
   Shares<PageKey> page_shares_;
   Shares<std::uint32_t> query_shares_;
+  std::size_t size_ = 0;
+  std::vector<std::size_t> counts_;  // By author.
 };
 
 }  // namespace waymark

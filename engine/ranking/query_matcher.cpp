@@ -11,19 +11,19 @@ namespace {
 constexpr double kImaginedQueries = 1000;
 constexpr double kImaginedUses = 10;
 
-constexpr double kUnrelated = 0.3;  // Similarities up to this one match not at all,
-constexpr double kSameNeed = 0.7;   // and from this one on, in full.
-
 constexpr double kRounding = 1e-9;
 
 }  // namespace
 
+double rarity(const MarkIndex& index, Term term) {
+  return std::log1p((static_cast<double>(index.query_count()) + kImaginedQueries) /
+                    (static_cast<double>(index.queries_with(term).size()) + kImaginedUses));
+}
+
 QueryMatcher::QueryMatcher(const MarkIndex& index, const Terms& terms) : index_(index) {
-  const auto queries = static_cast<double>(index.query_count());
   double total = 0;
   for (const Term term : terms) {
-    const auto uses = static_cast<double>(index.queries_with(term).size());
-    words_.push_back({term, std::log1p((queries + kImaginedQueries) / (uses + kImaginedUses))});
+    words_.push_back({term, rarity(index, term)});
     total += words_.back().share;
     sketch_ |= sketch_bit(term);
   }
@@ -62,11 +62,6 @@ bool QueryMatcher::may_reach(QueryRef query, double least) const {
   }
   // Each bit that is not ours stands for at least one word that does not match.
   return share * matching + kRounding >= least * least * (matching + std::popcount(sketch & ~sketch_));
-}
-
-double QueryMatcher::match(QueryRef query) const {
-  if (!may_match(query) || !may_reach(query, kUnrelated)) return 0;
-  return std::clamp((similarity(query) - kUnrelated) / (kSameNeed - kUnrelated), 0.0, 1.0);
 }
 
 std::vector<SimilarQuery> QueryMatcher::queries_within(double least_similarity) const {

@@ -11,6 +11,9 @@ struct SimilarQuery {
   double similarity = 0;
 };
 
+// ln(1 + (queries + 1000) / (queries with it + 10))
+double rarity(const MarkIndex& index, Term term);
+
 // Compares one query with those in the index:
 //
 //   similarity = sqrt(share of this query's rarity that the other has × share of the other's words that
@@ -21,8 +24,7 @@ class QueryMatcher {
 
   double similarity(QueryRef query) const;
 
-  // How far a mark for that query speaks to this one, from 0 to 1.
-  double match(QueryRef query) const;
+  // False only if the similarity is 0.
   bool may_match(QueryRef query) const { return (query.sketch & sketch_) != 0; }
 
   // Exactly the queries of at least this similarity, found from the rarest words alone.

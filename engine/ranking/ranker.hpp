@@ -3,27 +3,19 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
-#include <shared_mutex>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "activity/own_marks.hpp"
+#include "activity/sessions.hpp"
+#include "base/weights.hpp"
 #include "ranking/mutes.hpp"
+#include "ranking/preferences.hpp"
+#include "ranking/result.hpp"
 #include "trust/colleague.hpp"
 
 namespace waymark {
-
-class MarkIndex;
-
-struct Result {
-  std::string url;
-  std::string title;
-  double score = 0;
-  bool added = false;
-  std::vector<std::string> reasons;
-};
 
 class Ranker {
  public:
@@ -31,40 +23,32 @@ class Ranker {
   explicit Ranker(Database& reader);
   ~Ranker();
 
-  // `given` has a URL and perhaps a title for each of the engine's results. Returns each URL once, best
-  // first.
+  // `given` has a URL, and perhaps a title and a snippet, for each of the engine's results. Returns each URL
+  // once, best first.
   std::vector<Result> rank(std::string_view query, std::vector<Result> given, Instant now) const;
+
+  // Pages that served trusted members, and that one has not visited.
+  std::vector<Result> recommend(std::size_t limit) const;
 
   // Takes in the marks committed since the last call. True if they may change whom to trust.
   bool catch_up(std::span<const WithdrawnMark> withdrawn);
-
-  // Takes marks out.
   void drop(std::vector<RetractedMark> marks);
-
-  // Takes out the marks that these cover, and takes in again those that they no longer do.
   void mute(Mutes mutes);
 
   // Pages of blocked sites are never added.
-  void follow(const SiteRules& sites);
+  void follow(const SiteRules& sites, Preferences preferences);
+  // One's latest searches, the latest first, whose session a query may go on with.
+  void follow(std::vector<SearchRow> searches);
+  void set_weights(const Weights& weights);
 
   // Computes each colleague's standing from the marks.
-  void weigh(std::vector<Colleague> colleagues);
+  void weigh(std::vector<Colleague> colleagues, Day today);
   const std::vector<Colleague>& colleagues() const { return colleagues_; }
 
  private:
-  mutable std::mutex reader_turn_;  // Over the next two.
-  Database& reader_;
-  SiteRules sites_;
-
-  mutable std::shared_mutex guard_;  // Over the next three.
-  std::unique_ptr<MarkIndex> index_;
-  std::vector<double> weights_;                            // By AuthorId.
-  std::shared_ptr<const std::vector<std::string>> names_;  // Likewise.
-
-  Mutes mutes_;
+  struct State;
+  std::unique_ptr<State> state_;
   std::vector<Colleague> colleagues_;
-  std::int64_t last_own_row_ = 0;
-  std::int64_t last_pool_row_ = 0;
 };
 
 }  // namespace waymark

@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "ranking/rerank.hpp"
+
 namespace waymark {
 namespace {
 
-// These find nothing if the mark was replaced a moment ago.
 std::optional<std::string> query_of(Database& db, const Witness& witness) {
   return witness.author == AuthorId::self
              ? db.value<std::string>(
@@ -14,38 +15,37 @@ std::optional<std::string> query_of(Database& db, const Witness& witness) {
              : db.value<std::string>("SELECT query FROM pool_marks WHERE id = ?", witness.row);
 }
 
-void name_page(Database& db, const Witness& witness, Result& result) {
-  if (witness.author == AuthorId::self) {
-    if (auto row =
-            db.row<std::string, std::string>("SELECT url, title FROM own_marks WHERE id = ?", witness.row)) {
-      std::tie(result.url, result.title) = *std::move(row);
-    }
-  } else if (std::optional<Mark> mark = reread_mark(
-                 db.value<std::string>("SELECT bytes FROM records WHERE id = ?", witness.row).value_or(""))) {
-    result.url = mark->url.text();
-    result.title = std::move(mark->title);
-  }
-}
-
 }  // namespace
 
-void explain(Database& db, const RankedPage& page, std::span<const std::string> names, Result& result) {
-  const std::optional<std::string> query =
-      page.witnesses.empty() ? std::nullopt : query_of(db, page.witnesses.front());
-  if (!query) return;
-  if (result.added) name_page(db, page.witnesses.front(), result);
+std::optional<MarkedPage> page_of(Database& db, const Witness& witness) {
+  if (witness.author == AuthorId::self) {
+    auto row = db.row<std::string, std::string>("SELECT url, title FROM own_marks WHERE id = ?", witness.row);
+    return row ? std::optional(std::make_from_tuple<MarkedPage>(*std::move(row))) : std::nullopt;
+  }
+  std::optional<Mark> mark =
+      reread_mark(db.value<std::string>("SELECT bytes FROM records WHERE id = ?", witness.row).value_or(""));
+  return mark ? std::optional(MarkedPage{mark->url.text(), std::move(mark->title)}) : std::nullopt;
+}
+
+std::vector<std::string> reasons_for(Database& db, const Finding& finding,
+                                     std::span<const std::string> names) {
+  const std::vector<Witness>& witnesses = finding.witnesses;
+  const std::optional<std::string> query = witnesses.empty() ? std::nullopt : query_of(db, witnesses.front());
+  if (!query) return {};
   const auto name = [&](const Witness& witness) { return names[static_cast<std::size_t>(witness.author)]; };
-  const bool served = page.evidence > 0;
-  result.reasons.push_back(page.witnesses.front().author == AuthorId::self
-                               ? fmt::format("You {} for \u201c{}\u201d",
-                                             served ? "found this useful" : "left this quickly", *query)
-                               : fmt::format("{} {} for \u201c{}\u201d", served ? "Served" : "Did not serve",
-                                             name(page.witnesses.front()), *query));
+  const bool served = witnesses.front().weight > 0;
+  std::string first = fmt::format("{} {}", served ? "Served" : "Did not serve", name(witnesses.front()));
+  if (witnesses.front().author == AuthorId::self)
+    first = served ? "You found this useful" : "You left this quickly";
+  if (finding.own_vote != 0) first = served ? "You voted this up" : "You voted this down";
+  std::vector<std::string> reasons{fmt::format("{} for \u201c{}\u201d", first, *query)};
+
+  const auto named = std::min(std::ssize(witnesses), kNamedWitnesses);
   std::vector<std::string> others;
-  std::ranges::transform(std::span(page.witnesses).subspan(1), std::back_inserter(others), name);
-  if (page.voters > page.witnesses.size())
-    others.push_back(fmt::format("{} more", page.voters - page.witnesses.size()));
-  if (!others.empty()) result.reasons.push_back(fmt::format("Also: {}", fmt::join(others, ", ")));
+  std::transform(witnesses.begin() + 1, witnesses.begin() + named, std::back_inserter(others), name);
+  if (std::ssize(witnesses) > named) others.push_back(fmt::format("{} more", std::ssize(witnesses) - named));
+  if (!others.empty()) reasons.push_back(fmt::format("Also: {}", fmt::join(others, ", ")));
+  return reasons;
 }
 
 }  // namespace waymark

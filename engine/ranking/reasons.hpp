@@ -1,15 +1,21 @@
+// The text behind marks, which the index in memory does not hold.
 #pragma once
 
 #include <span>
 #include <string>
 
-#include "ranking/ranker.hpp"
-#include "ranking/rerank.hpp"
+#include "ranking/jury.hpp"
 
 namespace waymark {
 
-// Writes why a page moved: who searched for what, and who agrees. An added page also gets its URL and title,
-// from its weightiest witness. `names` are by AuthorId.
-void explain(Database& db, const RankedPage& page, std::span<const std::string> names, Result& result);
+struct MarkedPage {
+  std::string url;
+  std::string title;
+};
+
+// Both are empty if the mark was replaced a moment ago.
+std::optional<MarkedPage> page_of(Database& db, const Witness& witness);
+std::vector<std::string> reasons_for(Database& db, const Finding& finding,
+                                     std::span<const std::string> names);
 
 }  // namespace waymark

@@ -1,44 +1,43 @@
 // Blends an engine's order with what one's own marks and the pool's say:
 //
-//   score = gain × evidence − decay × ln(rank)
-//   evidence = Σ voice × vote / (prior + Σ voice), over the members who marked the page for a similar query
+//   score = ln(engine × rank^−decay + support) + ln((support + doubt) / (support + opposition + doubt))
 //
-// which is Zhang's page reputation (2011, eq. 4.1), divided by the voters' summed credibility and a prior in
+// The first term is the chance that this is the page that serves, with the engine's order for a prior. The
+// second is Zhang's page reputation (2011, eq. 4.1), divided by the voters' summed credibility and a prior in
 // place of their number, so that members whom nobody believes cannot dilute it.
 #pragma once
 
-#include <optional>
-#include <span>
-#include <vector>
-
-#include "ranking/mark_index.hpp"
+#include "ranking/jury.hpp"
 
 namespace waymark {
 
 inline constexpr std::size_t kMaxAdded = 3;
+inline constexpr std::ptrdiff_t kNamedWitnesses = 3;
 
-struct Witness {
-  AuthorId author{};
-  std::int64_t row = 0;  // Of their firmest mark on the side that prevailed.
-};
+// Where a page may be listed.
+enum class Place : std::uint8_t { by_score, last, nowhere };
 
 struct RankedPage {
-  std::optional<std::size_t> given;  // Its index among the engine's results; empty for an added page.
+  std::optional<std::size_t>
+      given;  // Its index among the engine's results; empty for a page that is not one.
+  Place place = Place::by_score;
+  double closeness = 1;  // How much of its support counts; less for one that is added for another query.
   double score = 0;
-  double evidence = 0;             // From -1 to 1; 0 leaves the page where the engine put it.
-  std::vector<Witness> witnesses;  // The weightiest few,
-  std::size_t voters = 0;          // out of this many.
+  Finding
+      finding;  // Without witnesses if they say too little. Otherwise those who prevail, weightiest first.
 };
 
 struct RerankRequest {
   Terms terms;
+  std::vector<Terms> earlier;                 // The session's queries.
   std::vector<std::optional<PageKey>> pages;  // In the engine's order; empty where a URL is not a web page.
   Day today;
   bool may_add = true;
+  bool has_text = false;  // Titles or snippets came with the results.
 };
 
-// Best first. `weights` holds how much each author counts, by AuthorId; one who is absent counts for nothing.
-std::vector<RankedPage> rerank(const MarkIndex& index, std::span<const double> weights,
+// The given pages in their order, then others, best first.
+std::vector<RankedPage> rerank(const MarkIndex& index, const Voices& voices, const Weights& weights,
                                const RerankRequest& request);
 
 }  // namespace waymark

@@ -21,6 +21,9 @@ constexpr Millis kClockTolerance = 24h;
 // The entry has to be what a visible search in this member's browser says now.
 const char* doubt_about_origin(Database& db, const Pool& pool, const OutboxMark& entry) {
   const Mark& mark = entry.mark;
+  if (db.count("SELECT 1 FROM own_marks WHERE search = ? AND url = ? AND found_by IS NOT NULL", entry.search,
+               mark.url.text()) != 0)
+    return "it was a later query that led to the page";
   const auto row = db.row<bool, bool>(
       "SELECT imported, s.time >= since AND s.id > last_visit FROM shown_searches AS s JOIN visits USING "
       "(id) "

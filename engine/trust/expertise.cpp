@@ -35,8 +35,6 @@ double weighted_mean(std::span<const double> counts, std::span<const double> typ
   return sum / static_cast<double>(counts.size());
 }
 
-int level(double value) { return std::min(kTopLevel, static_cast<int>(value * (kTopLevel + 1))); }
-
 }  // namespace
 
 std::optional<double> past_performance(const Outcomes& outcomes) {
@@ -60,9 +58,16 @@ double competence(const Habits& habits) {
          5;
 }
 
-Levels coarse_levels(const Habits& habits) { return {level(experience(habits)), level(competence(habits))}; }
+int coarse_level(double value) { return std::min(kTopLevel, static_cast<int>(value * (kTopLevel + 1))); }
 
 double level_value(int level) { return (level + 0.5) / (kTopLevel + 1); }
+
+Searcher searcher_from(std::optional<double> seen, const Levels& levels) {
+  // What they say of their practice counts for a third, once anything has been seen.
+  if (levels.practice)
+    seen = (2 * seen.value_or(level_value(*levels.practice)) + level_value(*levels.practice)) / 3;
+  return {seen, level_value(levels.experience), level_value(levels.competence)};
+}
 
 double expertise_score(const Searcher& searcher) {
   const double habits = searcher.competence + searcher.experience;

@@ -13,6 +13,12 @@ namespace waymark {
 inline constexpr double kOneHopAway = 0.5;  // The success of a page that links to the answer.
 
 struct Outcomes {
+  // `difficulty` is from 0 to 1. Success counts for more on a hard query, and failure on an easy one.
+  void add(double success, double failure, double difficulty) {
+    successes += (0.5 + difficulty) * success;
+    failures += (1.5 - difficulty) * failure;
+  }
+
   double successes = 0;
   double failures = 0;
 };
@@ -42,7 +48,7 @@ constexpr double event_weight(double occurrences, double opportunities) {
 double experience(const Habits& habits);
 double competence(const Habits& habits);
 
-Levels coarse_levels(const Habits& habits);
+int coarse_level(double value);
 double level_value(int level);
 
 struct Searcher {
@@ -50,6 +56,9 @@ struct Searcher {
   double experience = 0;
   double competence = 0;
 };
+
+// Another member, from their levels and the past performance that has been seen here.
+Searcher searcher_from(std::optional<double> seen, const Levels& levels);
 
 // (2 Tpp + Tcomp + Texp) / 4; for a newcomer, the mean of the other two.
 double expertise_score(const Searcher& searcher);

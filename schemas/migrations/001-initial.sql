@@ -87,9 +87,13 @@ CREATE TABLE own_marks (
   title TEXT NOT NULL,
   weight INTEGER NOT NULL, -- In hundredths.
   signpost INTEGER NOT NULL, -- It served only by linking to the page that did.
+  found_by INTEGER, -- The later search that led to the page, if this one failed.
   UNIQUE (search, page)
 ) STRICT;
 CREATE INDEX own_marks_by_page ON own_marks (page);
+
+-- A hash of the weights that those were derived with. Without a row, or with 0, they are the defaults.
+CREATE TABLE derivation (weights INTEGER NOT NULL) STRICT;
 
 -- The latest text of each page.
 CREATE TABLE texts (
@@ -206,8 +210,23 @@ CREATE TABLE pools (
   agreed_day INTEGER NOT NULL DEFAULT 0, -- The latest day that this clock and another member's had both reached.
   delivered INTEGER NOT NULL DEFAULT 0, -- A former member's own records up to this id have reached a member.
   experience INTEGER NOT NULL DEFAULT 0, -- Derived, with `competence`.
-  competence INTEGER NOT NULL DEFAULT 0
+  competence INTEGER NOT NULL DEFAULT 0,
+  practice INTEGER -- The level that one has chosen to share.
 ) STRICT;
+
+-- One's try at each practice question.
+CREATE TABLE practice (
+  pool INTEGER NOT NULL REFERENCES pools ON DELETE CASCADE,
+  question TEXT NOT NULL,
+  started INTEGER NOT NULL,
+  ended INTEGER, -- Null while it is under way, as is the rest.
+  success REAL,
+  pages REAL,
+  queries REAL,
+  seconds REAL,
+  links REAL,
+  PRIMARY KEY (pool, question)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE records (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -230,7 +249,9 @@ CREATE TABLE retractions (
 -- Derived: the records that are one's own marks.
 CREATE TABLE shared_marks (
   id INTEGER PRIMARY KEY REFERENCES records ON DELETE CASCADE,
-  here INTEGER NOT NULL -- This device signed it.
+  here INTEGER NOT NULL, -- This device signed it.
+  page INTEGER NOT NULL,
+  seen INTEGER NOT NULL -- As in `pool_marks`.
 ) STRICT;
 
 -- A small number for each member who has signed content, and what of it is stored.
@@ -261,6 +282,7 @@ CREATE TABLE pool_marks (
   weight INTEGER NOT NULL,
   day INTEGER NOT NULL,
   expires INTEGER NOT NULL,
+  seen INTEGER NOT NULL, -- The day on which it arrived, which its author cannot choose.
   site TEXT NOT NULL,
   query TEXT NOT NULL
 ) STRICT;

@@ -13,8 +13,7 @@ std::vector<Strings> sessions_of(Person& person) {
   std::vector<Strings> sessions;
   for (const Session& session : list_sessions(person.profile.db(), Instant(), 0, 1000)) {
     sessions.emplace_back();
-    for (const SearchId search : session)
-      sessions.back().push_back(read_trail(person.profile.db(), search).query);
+    for (const SearchRow& search : session) sessions.back().push_back(search.query);
   }
   return sessions;
 }

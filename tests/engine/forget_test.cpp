@@ -7,7 +7,7 @@
 #include "privacy/history.hpp"
 #include "privacy/retention.hpp"
 #include "support/person.hpp"
-#include "trust/habits.hpp"
+#include "trust/own_expertise.hpp"
 
 using namespace waymark;
 using namespace waymark::test;
@@ -272,7 +272,7 @@ TEST_CASE_METHOD(Forgetful, "hidden visits show nowhere until they are kept") {
   CHECK(hidden_histories(db()).at(0).visits == 4);
   CHECK(db().count("SELECT count(*) FROM pages") == 0);
   CHECK(count_sessions(db(), Instant()) == 0);
-  CHECK(read_own_expertise(db()).habits.searches == 0);
+  CHECK(read_own_expertise(db(), default_weights().evidence).habits.searches == 0);
   CHECK(me.profile.outbox(*me.pool).add_since(Instant()) == 0);
   CHECK(me.outbox().empty());
   CHECK(me.order("stripes") == results());

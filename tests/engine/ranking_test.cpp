@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 #include <random>
 
+#include "activity/corrections.hpp"
 #include "ranking/query_matcher.hpp"
 #include "support/person.hpp"
 
@@ -97,8 +98,7 @@ TEST_CASE_METHOD(Pair, "one click of unknown length adds no page") {
   other.open("https://missing.example/", other.search("link order"));
   other.share_with(me);
   CHECK(added(me.rank("link order")) == 0);
-  CHECK(me.order("link order", {result(1), "https://missing.example/"}).front() ==
-        "https://missing.example/");
+  CHECK(me.rank("link order", {result(1), "https://missing.example/"}).back().reasons.size() == 1);
 }
 
 TEST_CASE_METHOD(Pair, "repeating a mark gains nothing") {
@@ -136,6 +136,115 @@ TEST_CASE_METHOD(Pair, "one's own outcome outweighs a colleague's, and one's sha
   CHECK(me.order("link order").front() == result(5));
 }
 
+TEST_CASE_METHOD(Pair, "the session's earlier query, and queries that led to the same page, widen a match") {
+  other.find("tabby kitten adoption", result(8));
+  other.share_with(me);
+  me.now = other.now;
+  const auto score_of = [&](const std::string& query, const std::string& page) {
+    const std::vector<Result> ranked = me.rank(query);
+    return std::ranges::find(ranked, page, &Result::url)->score;
+  };
+  const double cold = score_of("kitten prices", result(8));
+  me.search("tabby kitten adoption");
+  CHECK(score_of("kitten prices", result(8)) > cold);
+  me.now += 24h;
+  CHECK(score_of("kitten prices", result(8)) <= cold);
+
+  other.find("automobile repair", result(9));
+  other.find("automobile repair", result(10));
+  other.share_with(me);
+  const double apart = score_of("car mechanic", result(10));
+  other.find("car mechanic", result(9));
+  other.share_with(me);
+  CHECK(score_of("car mechanic", result(10)) > apart);
+}
+
+TEST_CASE_METHOD(Pair, "a result that is worded like the page that served rises, and says so") {
+  other.pool->publish({other.pool->seal_mark(
+      {"jaguar", url("https://cats.example/"), "Rainforest predator habitat", 80}, day_of(kStart), kStart)});
+  other.share_with(me);
+  me.standing_of("other");
+  const std::vector<Result> ranked = me.profile.ranker().rank(
+      "jaguar site:example",
+      {{result(1), "Jaguar dealers"}, {result(2), "Jaguar", "A predator of the rainforest"}}, kStart);
+  CHECK(ranked.at(0).url == result(2));
+  CHECK(ranked.at(0).reasons == Strings{"Worded like pages that served similar searches"});
+  CHECK(ranked.at(1).reasons.empty());
+}
+
+TEST_CASE_METHOD(Pair, "a rule overrides evidence, and a vote overrides both") {
+  other.find("link order", result(5));
+  other.find("link order", "https://missing.example/");
+  other.share_with(me);
+  const auto rule = [&](const std::string& site, Preference preference) {
+    set_preference(me.profile.db(), site, preference);
+    me.profile.follow_rules();
+  };
+  const auto vote = [&](const std::string& page, const std::string& query, int value) {
+    me.now += 1s;
+    me.profile.correct(vote_on(me.profile.db(), url(page), query, value, me.now, me.profile.random()));
+  };
+  rule("r9.example", Preference::pin);
+  rule("r5.example", Preference::block);
+  rule("missing.example", Preference::block);
+  rule("r1.example", Preference::lower);
+  rule("r4.example", Preference::raise);
+  CHECK(me.order("link order") == Strings{result(9), result(4), result(2), result(3), result(6), result(7),
+                                          result(8), result(10), result(1), result(5)});
+  CHECK_THROWS_WITH(vote(result(5), "", 1), Catch::Matchers::Contains("--query"));
+  vote(result(5), "link order", 1);
+  vote(result(9), "link order", -1);
+  CHECK(me.rank("link order").front().reasons.at(1) == "You voted this up for “link order”");
+  CHECK(me.order("link order").back() == result(9));
+  CHECK(me.order("pancakes").front() == result(9));
+  vote(result(9), "", 0);
+  CHECK(me.profile.db().count("SELECT count(*) FROM own_marks WHERE url = ?", result(9)) == 0);
+  CHECK(me.order("link order").at(1) == result(9));
+}
+
+TEST_CASE_METHOD(Pair, "titles lift nothing over the page that served, nor a page for another need") {
+  for (const auto& [query, page] :
+       {std::pair{"cmake link order", result(3)}, {"python read csv file", result(99)}}) {
+    other.pool->publish({other.pool->seal_mark(
+        {query, url(page), "Static archives explained - Stack Overflow", 75}, day_of(kStart), kStart)});
+  }
+  other.share_with(me);
+  me.standing_of("other");
+  const auto first_for = [&](const std::string& query) {
+    return me.profile.ranker()
+        .rank(
+            query,
+            {{result(1), "Makefiles - Stack Overflow"}, {result(2), "Static archives"}, {result(3), "CMake"}},
+            kStart)
+        .front()
+        .url;
+  };
+  CHECK(first_for("cmake link order") == result(3));
+  CHECK(first_for("python write csv file") != result(99));
+}
+
+TEST_CASE("a vote adds a page whatever went before") {
+  Person me;
+  const std::string page = "https://missing.example/";
+  for (int day = 0; day < 4; ++day) me.bounce("link order", page);
+  me.profile.correct(vote_on(me.profile.db(), url(page), "", 1, me.now, me.profile.random()));
+  CHECK(me.order("link order").front() == page);
+}
+
+TEST_CASE("other weights derive one's marks again, and a mistake in them is named") {
+  Person me;
+  const std::string search = me.search("link order");
+  me.read(result(1), search, 20s);
+  const int usual = me.weight(search, result(1));
+  me.profile.set_weights(parse_weights("\xEF\xBB\xBF[evidence]\r\nneutral_seconds = 5\r\n"));
+  CHECK(me.weight(search, result(1)) > usual);
+  me.profile.set_weights(default_weights());
+  CHECK(me.weight(search, result(1)) == usual);
+  CHECK_THROWS_WITH(parse_weights("[trust]\nhops = 4"), "line 2: trust.hops must be a number from 1 to 3");
+  CHECK_THROWS_WITH(parse_weights("[trust]\nhop = 1"), "line 2: there is no weight trust.hop");
+  CHECK_THROWS_WITH(parse_weights("\n[trust"), Catch::Matchers::StartsWith("line 2"));
+}
+
 TEST_CASE("pruned matching equals exhaustive matching, through additions and removals") {
   std::mt19937 random(GENERATE(range(0, 20)));
   const auto some_terms = [&] {
@@ -157,7 +266,7 @@ TEST_CASE("pruned matching equals exhaustive matching, through additions and rem
   }
   std::set<QueryRef> all;
   std::size_t marks = 0;
-  index.each_page([&](std::span<const IndexedMark> page) {
+  index.each_page([&](PageKey /*key*/, std::span<const IndexedMark> page) {
     for (const IndexedMark& mark : page) {
       REQUIRE(index.terms_of(mark.query) == model.at(mark.row));
       all.insert(mark.query);
@@ -177,7 +286,5 @@ TEST_CASE("pruned matching equals exhaustive matching, through additions and rem
     for (const SimilarQuery& similar : matcher.queries_within(least)) found.push_back(similar.query);
     std::ranges::sort(found);
     REQUIRE(found == expected);
-    REQUIRE(std::ranges::all_of(
-        all, [&](QueryRef id) { return (matcher.match(id) > 0) == (matcher.similarity(id) > 0.3); }));
   }
 }

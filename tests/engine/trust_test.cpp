@@ -2,7 +2,7 @@
 #include <deque>
 
 #include "support/person.hpp"
-#include "trust/habits.hpp"
+#include "trust/own_expertise.hpp"
 
 using namespace waymark;
 using namespace waymark::test;
@@ -32,16 +32,29 @@ TEST_CASE("one's own expertise is read from the log") {
   me.act(me.read(result(1), me.search("pancakes"), 2s), EventType::find);
   me.now += 24h;
   me.search("weather");
-  const OwnExpertise own = read_own_expertise(me.profile.db());
+  const OwnExpertise own = read_own_expertise(me.profile.db(), default_weights().evidence);
   CHECK(own.sessions == 3);
-  CHECK(own.outcomes.successes == 1);
-  CHECK(own.outcomes.failures == 1);
+  CHECK(own.outcomes.successes > 0);
+  CHECK(own.outcomes.failures > 0);
+  CHECK(own.usual.success == 0.5);
+  CHECK(own.usual.seconds == 61);
   CHECK(own.habits.pages == 2);
   CHECK(own.habits.finds == 1);
   CHECK(own.habits.phrases == 1);
   CHECK(own.habits.operators == 1);
   CHECK(own.habits.results_passed == 5);
   CHECK(own.habits.results_skipped == 3);
+}
+
+TEST_CASE("a session is the harder for failing, and for more pages, queries, time and links") {
+  const std::vector<double> ranked =
+      difficulties(std::vector<Effort>{{1, 1, 1, 30, 1}, {1, 5, 3, 400, 2}, {0, 9, 4, 900, 0}});
+  CHECK(std::ranges::is_sorted(ranked));
+  Outcomes hard;
+  Outcomes easy;
+  hard.add(1, 1, ranked[2]);
+  easy.add(1, 1, ranked[0]);
+  CHECK(past_performance(hard) > past_performance(easy));
 }
 
 namespace {
@@ -73,11 +86,25 @@ struct Team {
 
 TEST_CASE_METHOD(Team, "trust and past performance follow one's own outcomes") {
   CHECK(me.standing_of("honest").trust > 0.75);
+  CHECK(me.standing_of("honest").hops == 1);
   CHECK(me.standing_of("liar").trust < 0.2);
-  CHECK(me.standing_of("honest").past_performance == 5.0 / 6);
-  CHECK(me.standing_of("liar").past_performance == 1.0 / 6);
-  CHECK(me.standing_of("honest").factor == Approx(std::sqrt(2)));
-  CHECK(me.standing_of("liar").factor == Approx(1 / std::sqrt(2)));
+  CHECK(me.standing_of("honest").past_performance > 0.75);
+  CHECK(me.standing_of("liar").past_performance < 0.25);
+  CHECK(me.standing_of("honest").factor == Approx(std::sqrt(1.5)));
+  CHECK(me.standing_of("liar").factor == Approx(1 / std::sqrt(1.5)));
+}
+
+TEST_CASE_METHOD(Team, "pages are recommended from trusted members, unless one has seen them") {
+  honest.find("pancakes", "https://pancakes.example/");
+  liar.find("pills", "https://spam.example/");
+  honest.share_with(me);
+  liar.share_with(me);
+  me.standing_of("honest");
+  const std::vector<Result> pages = me.profile.ranker().recommend(10);
+  REQUIRE(pages.size() == 1);
+  CHECK(pages[0].reasons == Strings{"Served honest (team) for “pancakes”"});
+  me.open("https://pancakes.example/", "", How::typed);
+  CHECK(me.profile.ranker().recommend(10).empty());
 }
 
 TEST_CASE_METHOD(Team, "a liar can neither add a page nor bury one") {
@@ -126,7 +153,7 @@ TEST_CASE("one disagreement silences neither the founder nor those whom the foun
   me.bounce("link order", result(5));
   third.share_with(founder);
   founder.share_with(me);
-  CHECK(me.standing_of("founder").trust < 0.5);
+  CHECK(me.standing_of("founder").with_me.disagreed > 0);
   CHECK(me.standing_of("third").trust == 0.5);
   CHECK(me.order("bus times").front() == result(6));
   CHECK(me.order("pancake recipe").front() == result(7));
@@ -137,12 +164,21 @@ TEST_CASE("a page that links to the answer is half a success") {
   Person other(2);
   me.found("me");
   other.join(me, "other");
-  for (const int rank : {1, 2}) {
+  Person direct(3);
+  direct.join(me, "direct");
+  for (const std::string query : {"alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta"}) {
     me.now += 24h;
-    me.read("https://answer.example/" + std::to_string(rank),
-            me.read(result(rank), me.search("link order"), 3s), 200s);
-    other.find("link order", result(rank));
+    const std::string answer = "https://answer.example/" + query;
+    const std::string signpost = "https://signpost.example/" + query;
+    me.read(answer, me.read(signpost, me.search(query), 3s), 200s);
+    other.find(query, signpost);
+    direct.find(query, answer);
   }
   other.share_with(me);
-  CHECK(me.standing_of("other").past_performance == (2 * kOneHopAway + 1) / (2 * kOneHopAway + 2));
+  direct.share_with(me);
+  const auto successes = [&](const std::string& name) {
+    const double mean = me.standing_of(name).past_performance.value_or(0);
+    return (2 * mean - 1) / (1 - mean);
+  };
+  CHECK(successes("other") == Approx(kOneHopAway * successes("direct")));
 }

@@ -96,7 +96,7 @@ TEST_CASE("one member cannot make the marks on a page, or for a query, as many a
   MarkIndex index;
   const auto heard = [&] {
     std::size_t count = 0;
-    index.each_page([&](std::span<const IndexedMark> marks) { count += marks.size(); });
+    index.each_page([&](PageKey /*page*/, std::span<const IndexedMark> marks) { count += marks.size(); });
     return count;
   };
   for (std::uint32_t row = 1; row <= 2000; ++row) index.add(page(row), terms(row), {row, AuthorId{1}});

@@ -183,6 +183,14 @@ test("every method of the schema exists, and answers as the schema says", async 
   await first("scope.remove", { hosts: ["wiki"] });
   await first("share", { url: "https://a.example/", keywords: "typed", title: "" });
   await first("ledger.retract", { ids: [(await first("ledger.list")).marks[0].id] });
+  await first("vote", { vote: "up", url: result(2), query: "voted" });
+  await first("sessions.correct", {
+    action: "split",
+    search: (await first("sessions")).sessions[0].searches[0].id,
+  });
+  await first("rule", { rule: "pin", site: "a.example" });
+  await first("practice", { action: "add", question: "Why?", answers: [result(1)] });
+  for (const method of ["recommend", "weights"]) await second(method);
   await first("pool.admin", { member: "second" });
   await first("pool.mute", { member: "second", site: "a.example" });
   await first("pool.open");

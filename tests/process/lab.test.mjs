@@ -36,6 +36,38 @@ test("the lab answers each search as its member would, and measures the answers"
     .split("\n")
     .map((line) => JSON.parse(line).urls[0]);
   assert.deepEqual(firsts, [result(1), result(3)]);
+
+  const ndcg = async (...options) =>
+    (await lab("rerank", folder.scratch, "--out", out, ...options)).waymark.ndcg_at_10;
+  assert.equal(await ndcg("--set", "blend.engine=100", "--set", "blend.likeness=0"), 0.5);
+  // No page has the query's words, so nothing leaves, and only the finder gains.
+  assert.equal(await ndcg("--cut"), 0.75);
+  for (const baseline of ["ebay", "peertrust", "powertrust"])
+    assert.equal(await ndcg("--baseline", baseline), 1);
+});
+
+test("the lab predicts a rating from those who have agreed", async (t) => {
+  const folder = new Profile(t);
+  const tastes = { me: [4, 1], alike: [4, 1], unlike: [1, 4] };
+  const lines = Object.entries(tastes).flatMap(([user, ratings]) =>
+    Array.from({ length: 20 }, (_, item) => `${user} film${item} ${ratings[item % 2]}\n`),
+  );
+  const train = folder.file("train", `${lines.join("")}alike new 4\nunlike new 1\n`);
+  const out = join(folder.scratch, "out");
+  const predict = async (...options) => {
+    await lab(
+      "ratings",
+      train,
+      folder.file("trust", ""),
+      folder.file("pairs", "me new\n"),
+      "--out",
+      out,
+      ...options,
+    );
+    return Number(readFileSync(out, "utf8"));
+  };
+  assert.ok((await predict()) > 3);
+  assert.ok(Math.abs((await predict("--set", "trust.enabled=0", "--set", "trust.expertise=1")) - 2.5) < 0.1);
 });
 
 test("the lab scores session boundaries", async (t) => {
@@ -44,7 +76,7 @@ test("the lab scores session boundaries", async (t) => {
   folder.file("searches.jsonl", jsonLines(rows));
   folder.file("labels.tsv", "a\t1\nb\t1\nc\t2\n");
   const figures = await lab("sessions", folder.scratch, "--out", join(folder.scratch, "out"));
-  assert.deepEqual(figures, { searches: 3, sessions: 3, boundary_f1: 0.6667 });
+  assert.deepEqual(figures, { searches: 3, sessions: 3, missions: 3, boundary_f1: 0.6667 });
 });
 
 test("the speed benchmark runs both sides on the marks that it stored", async (t) => {
