@@ -66,7 +66,8 @@ std::vector<double> power_trust(const Feedback& feedback) {
                       [&](std::size_t member) { return std::pair(next[member], member); });
     for (std::size_t place = 0; place < powers; ++place)
       next[order[place]] += kGreed / static_cast<double>(powers);
-    reputation = std::move(next);
+    const double sum = std::accumulate(next.begin(), next.end(), 0.0);
+    std::ranges::transform(next, reputation.begin(), [&](double value) { return value / sum; });
   }
   // The mean reputation is a newcomer's trust.
   for (double& value : reputation) value = value / (value + 1 / static_cast<double>(count));

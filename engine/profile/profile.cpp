@@ -292,6 +292,7 @@ void Profile::hand_over(Replica& former) {
     while (former.has_undelivered()) {
       const Undelivered undelivered = former.undelivered(kRecordsPerTurn);
       std::vector<Record> records;
+      records.reserve(undelivered.records.size());
       for (const std::string& bytes : undelivered.records)
         records.push_back(reread_record(former.pool(), bytes).value_or(Record()));
       pool->replica().add(records);

@@ -198,6 +198,7 @@ void Ranker::follow(const SiteRules& sites, Preferences preferences) {
 }
 
 void Ranker::follow(std::vector<SearchRow> searches) {
+  searches.resize(std::min(searches.size(), kLookBack));
   auto recent = std::make_shared<Recent>();
   bool in_session = true;
   for (const SearchRow& search : searches) {

@@ -18,6 +18,17 @@ struct Count {
   float earned = 0;
   float unproven = 0;
 
+  void add(const MarkBrief& mark, const Voice& voice, double similarity) {
+    candidate = {mark.page, std::max(candidate.similarity, mark.weight > 0 ? similarity : 0)};
+    auto spoken =
+        heard[(2 * static_cast<std::size_t>(mark.author) + (mark.weight > 0 ? 1 : 0)) % heard.size()];
+    const float said = spoken ? 0 : static_cast<float>(similarity * mark.weight / kFullWeight);
+    spoken = true;
+    if (mark.author == AuthorId::self && mark.weight == kFullWeight) earned += kOwnVote;
+    earned += said * voice.earned;
+    unproven += said * voice.unproven;
+  }
+
   float promise() const { return earned + std::clamp(unproven, -kMostUnproven, kMostUnproven); }
 };
 
@@ -30,17 +41,8 @@ std::vector<Candidate> shortlist(const MarkIndex& index, const Voices& voices,
   absl::flat_hash_map<PageKey, Count> counts(similar.size());
   for (const auto& [query, similarity] : similar) {
     for (const MarkBrief& mark : index.marks_for(query)) {
-      const Voice voice = voices.of(mark.author);
-      if (voice.whole() == 0) continue;
-      Count& count = counts[mark.page];
-      count.candidate = {mark.page, std::max(count.candidate.similarity, mark.weight > 0 ? similarity : 0)};
-      auto heard = count.heard[(2 * static_cast<std::size_t>(mark.author) + (mark.weight > 0 ? 1 : 0)) %
-                               count.heard.size()];
-      const float said = heard ? 0 : static_cast<float>(similarity * mark.weight / kFullWeight);
-      heard = true;
-      if (mark.author == AuthorId::self && mark.weight == kFullWeight) count.earned += kOwnVote;
-      count.earned += said * voice.earned;
-      count.unproven += said * voice.unproven;
+      if (const Voice voice = voices.of(mark.author); voice.whole() > 0)
+        counts[mark.page].add(mark, voice, similarity);
     }
   }
   for (const std::optional<PageKey>& page : given) {

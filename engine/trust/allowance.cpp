@@ -65,8 +65,9 @@ void Allowance::share(const Branches& branches, double most, std::span<Claim> cl
     if (nodes[node].parent != 0) sums_[nodes[node].parent] += std::min(sums_[node], most);
     sums_[node] = std::min(1.0, most / sums_[node]);
   }
-  for (auto node = touched_.rbegin(); node != touched_.rend(); ++node) {
-    if (nodes[*node].parent != 0) sums_[*node] *= sums_[nodes[*node].parent];
+  std::ranges::reverse(touched_);
+  for (const std::uint32_t node : touched_) {
+    if (nodes[node].parent != 0) sums_[node] *= sums_[nodes[node].parent];
   }
   for (Claim& claim : claims) {
     if (in_branch(claim)) claim.weight *= sums_[node_of(claim.author)];

@@ -34,6 +34,10 @@ class Difficulties {
   std::vector<float> known_;
 };
 
+Opinion by_own_outcome(const Vote& mine) {
+  return mine.value > 0 ? Opinion{mine.best->signpost ? kOneHopAway : 1, 0, 0} : Opinion{0, 1, 0};
+}
+
 void rank_pool(std::span<Colleague> pool, std::span<const Outcomes> outcomes, double most) {
   std::vector<Standing*> standings;
   std::vector<double> scores;
@@ -72,9 +76,9 @@ std::vector<Outcomes> infer_outcomes(const MarkIndex& index, const Voices& voice
     for (std::size_t at = 0; at < votes.size(); ++at) {
       const Vote& vote = votes[at];
       if (vote.author == AuthorId::self || vote.value <= 0) continue;
-      Opinion served = opinion_from(std::max(0.0, in_favour - claims[at].weight), against, kHalfHearsay);
-      if (mine != votes.end())
-        served = mine->value > 0 ? Opinion{mine->best->signpost ? kOneHopAway : 1, 0, 0} : Opinion{0, 1, 0};
+      const Opinion served = mine != votes.end() ? by_own_outcome(*mine)
+                                                 : opinion_from(std::max(0.0, in_favour - claims[at].weight),
+                                                                against, kHalfHearsay);
       const auto author = static_cast<std::size_t>(vote.author);
       outcomes.resize(std::max(outcomes.size(), author + 1));
       outcomes[author].add(served.belief, served.disbelief, difficulties.of(vote.best->query));

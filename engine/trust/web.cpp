@@ -18,10 +18,17 @@ double at(const Witnesses& witnesses, AuthorId author) {
   return index < witnesses.size() ? witnesses[index] : 0;
 }
 
-Opinion opinion_of(const Colleague& colleague, const TrustWeights& weights, double chances) {
-  const Agreement& record = colleague.standing.in_all;
-  return opinion_from(record.agreed / chances + colleague.standing.vouched,
-                      weights.disagreement * record.disagreed / chances, weights.prior_observations);
+Opinion opinion_of(const Standing& of, const TrustWeights& weights, double chances) {
+  return opinion_from(of.in_all.agreed / chances + of.vouched,
+                      weights.disagreement * of.in_all.disagreed / chances, weights.prior_observations);
+}
+
+// In steps, so that most new marks leave it as it was; 0 for one who does not pass the filter.
+double belief_as_witness(const Standing& of, const TrustWeights& weights, double usual_marks) {
+  // One who marks ten times as much has ten times the chances to agree by luck.
+  const Opinion opinion = opinion_of(of, weights, std::max(1.0, static_cast<double>(of.marks) / usual_marks));
+  if (opinion.belief < weights.belief_filter || opinion.belief <= opinion.disbelief) return 0;
+  return std::ceil(std::pow(opinion.belief - opinion.disbelief, 2) * kBeliefSteps) / kBeliefSteps;
 }
 
 // Of those who have any; at least kFewMarks.
@@ -113,7 +120,7 @@ void TrustWeb::judge(Colleague& colleague, std::size_t hop) const {
   of.in_all = {original + counted, static_cast<double>(account.disagreed) / Account::kUnit};
   of.copied = following - counted;
   if (hop == 0) of.with_me = of.in_all;
-  of.opinion = opinion_of(colleague, weights, 1);
+  of.opinion = opinion_of(of, weights, 1);
 }
 
 void TrustWeb::update(const MarkIndex& index, std::span<Colleague> colleagues, const TrustWeights& weights,
@@ -145,23 +152,11 @@ void TrustWeb::update(const MarkIndex& index, std::span<Colleague> colleagues, c
       // The witnesses of this hop may owe their standing to one of two hops before.
       if (of.hops != 0 && std::cmp_less(of.hops, hop)) continue;
       judge(colleague, hop);
-      // One who marks ten times as much has ten times the chances to agree by luck.
-      const double chances =
-          std::max(1.0, static_cast<double>(index.marks_by(colleague.author)) / usual_marks);
-      const Opinion opinion = opinion_of(colleague, weights, chances);
-      const bool believed = opinion.belief >= weights.belief_filter && opinion.belief > opinion.disbelief;
-      const double belief =
-          believed ? std::ceil(std::pow(opinion.belief - opinion.disbelief, 2) * kBeliefSteps) / kBeliefSteps
-                   : 0;
-      if (believed && of.hops == 0) of.hops = static_cast<int>(hop) + 1;
+      const double belief = colleague.me ? weights.own_outcome : belief_as_witness(of, weights, usual_marks);
+      if (belief > 0 && of.hops == 0 && !colleague.me) of.hops = static_cast<int>(hop) + 1;
       const auto author = static_cast<std::size_t>(colleague.author);
-      if (colleague.me) {
-        witnesses.resize(std::max(witnesses.size(), author + 1));
-        witnesses[author] = weights.own_outcome;
-      } else if (believed || author < witnesses.size()) {
-        witnesses.resize(std::max(witnesses.size(), author + 1));
-        witnesses[author] = belief;
-      }
+      witnesses.resize(std::max(witnesses.size(), author + 1));
+      witnesses[author] = belief;
     }
   }
   from_scratch_ = false;

@@ -217,7 +217,7 @@ TEST_CASE_METHOD(Office, "any door of an invitation admits, until it is revoked 
   mingle();
   CHECK_THROWS_WITH(enter(first, used, "late"), Contains("has expired"));
   Person& newcomer = enter(second, used, "newcomer");
-  CHECK(newcomer.pool->roster().members().at(*newcomer.pool->me().inviter).name == "first");
+  CHECK(newcomer.pool->roster().members().at(newcomer.pool->me().inviter.value_or(0)).name == "first");
   // A door that has not heard yet lets another in, and that shows.
   Person& twin = enter(founder, used, "twin");
   mingle();
