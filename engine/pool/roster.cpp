@@ -51,9 +51,9 @@ const MemberDevice* Roster::device_at(const CurveKey& key) const {
   return found == devices_by_curve_.end() ? nullptr : device(found->second);
 }
 
-bool Roster::has_ended(const PublicKey& key) const {
-  const MemberDevice* known = device(key);
-  return known != nullptr && !known->ended_by.empty();
+bool Roster::has_ended(const PublicKey& device) const {
+  const auto known = devices_.find(device);
+  return known != devices_.end() && !known->second.ended_by.empty();
 }
 
 }  // namespace waymark
